@@ -1,0 +1,83 @@
+/** Runs executables for tests. PATH has our four tools, clang-18, mlir-opt-19, mlir-translate-19, FileCheck and not. */
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { constants, tmpdir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { afterAll } from "vitest";
+
+export const root = resolve(import.meta.dirname, "../..");
+
+/** True under `npm run test:all`, which runs the whole of each matrix that `npm test` samples. */
+export const testAll = process.env.MG_TEST_ALL === "1";
+
+export const environment: NodeJS.ProcessEnv = {
+  ...process.env,
+  PATH: [
+    join(root, "node_modules/.bin"),
+    join(root, "e2e/support/bin"),
+    process.env.PATH,
+    join(root, ".toolchain/bin"),
+  ].join(delimiter),
+  MGC_CACHE: join(root, "node_modules/.cache/mgc"),
+  MG_PRINT: undefined,
+  FORCE_COLOR: undefined,
+  NODE_EXTRA_CA_CERTS: undefined, // triples Node's start-up, and no tool uses the network
+};
+
+export interface RunOptions {
+  readonly stdin?: string | Uint8Array;
+  /** Added to the environment; `undefined` removes a variable. */
+  readonly env?: NodeJS.ProcessEnv;
+  readonly cwd?: string;
+}
+
+export interface Outcome {
+  /** As a shell reports it: death by SIGABRT is 134. */
+  readonly status: number;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** Runs a command to its end. Throws only if it cannot be started or hangs. */
+export function run(command: string, args: readonly string[] = [], options: RunOptions = {}): Outcome {
+  const { error, status, signal, stdout, stderr } = spawnSync(command, args, {
+    input: options.stdin ?? "",
+    env: { ...environment, ...options.env },
+    cwd: options.cwd,
+    encoding: "utf8",
+    maxBuffer: 2 ** 29,
+    timeout: 170_000,
+  });
+  const leftInputUnread = error !== undefined && "code" in error && error.code === "EPIPE";
+  if (error && !leftInputUnread) throw error;
+  return { status: signal ? 128 + constants.signals[signal] : Number(status), stdout, stderr };
+}
+
+/** The standard output of a command that must succeed. */
+export function output(command: string, args: readonly string[] = [], options: RunOptions = {}): string {
+  const { status, stdout, stderr } = run(command, args, options);
+  if (status !== 0) throw new Error(`${[command, ...args].join(" ")} exited with ${status}:\n${stderr}`);
+  return stdout;
+}
+
+/** Runs a bash script, in which a pipe fails if any part of it does. */
+export function shell(script: string, options: RunOptions = {}): Outcome {
+  return run("bash", ["-o", "pipefail", "-c", script], options);
+}
+
+const folders: string[] = [];
+afterAll(() => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
+/** A new folder holding `files`, removed after the test file. A file that starts with `#!` is executable. */
+export function tempFolder(files: Readonly<Record<string, string | Uint8Array>> = {}): string {
+  const folder = mkdtempSync(join(tmpdir(), "mg-test-"));
+  folders.push(folder);
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, { mode: typeof content === "string" && content.startsWith("#!") ? 0o755 : 0o644 });
+  }
+  return folder;
+}
