@@ -14,6 +14,7 @@ const bundle = (tool) =>
     platform: "node",
     target: "node20",
     format: "cjs",
+    define: { "import.meta.dirname": "__dirname" },
     logLevel: "warning",
   });
 

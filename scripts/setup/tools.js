@@ -1,0 +1,90 @@
+// The programs that we need and do not ship. After set-up each answers to one name, wherever it came from.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { condaPrefix, installAdvice, installWithConda, installWithSystem } from "./installers.js";
+import { executables, giveUp, say, toolchain, which } from "./shell.js";
+
+const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+// `programs` maps the name that we call a program by to its place in the conda environment.
+export const CLANG = {
+  title: "clang 18",
+  folder: "clang",
+  versions: process.env.MG_ONLY_CLANG_18 === "1" ? [18] : range(18, 40),
+  programs: { "clang-18": "bin/clang-18" },
+  conda: ["clang=18.1.8"],
+  system: { "apt-get": ["clang-18", "clang-19", "clang"], dnf: ["clang"], zypper: ["clang"], pacman: ["clang"] },
+};
+
+export const MLIR_19 = {
+  title: "MLIR 19 with FileCheck",
+  folder: "mlir-19",
+  versions: [19],
+  programs: {
+    "mlir-opt-19": "bin/mlir-opt",
+    "mlir-translate-19": "bin/mlir-translate",
+    "mlir-cpu-runner-19": "bin/mlir-cpu-runner",
+    "FileCheck-19": "libexec/llvm/FileCheck",
+  },
+  conda: ["mlir=19.1.7", "llvm-tools=19.1.7"],
+  system: { "apt-get": ["mlir-19-tools llvm-19-tools libmlir-19-dev"] },
+};
+
+export const MLIR_21 = {
+  title: "MLIR 21",
+  folder: "mlir-21",
+  versions: [21],
+  programs: { "mlir-opt-21": "bin/mlir-opt" },
+  conda: ["mlir=21.1.8"],
+  system: {},
+};
+
+export const VALGRIND = {
+  title: "valgrind",
+  folder: "valgrind",
+  versions: [],
+  programs: { valgrind: "bin/valgrind" },
+  conda: ["valgrind"],
+  system: { "apt-get": ["valgrind"], dnf: ["valgrind"], zypper: ["valgrind"], pacman: ["valgrind"] },
+};
+
+const majorVersion = (program) =>
+  Number(/version (\d+)/.exec(spawnSync(program, ["--version"], { encoding: "utf8" }).stdout)?.[1]);
+
+function onPath(name, versions) {
+  const stem = name.replace(/-\d+$/, "");
+  const versioned = [name, ...versions.map((version) => `${stem}-${version}`)].map(which).find(Boolean);
+  const bare = which(stem);
+  return versioned ?? (bare && versions.includes(majorVersion(bare)) ? realpathSync(bare) : undefined);
+}
+
+/** Each program's name and path, if all of them are there. */
+function locate(tool) {
+  const prefix = condaPrefix(tool);
+  const found = Object.entries(tool.programs).map(([name, place]) => [
+    name,
+    which(name) ?? (prefix ? join(prefix, place) : onPath(name, tool.versions)),
+  ]);
+  return found.every(([, path]) => path && existsSync(path)) ? found : undefined;
+}
+
+/** Makes `name` start `path`, from .toolchain/bin and node_modules/.bin, unless it does so from PATH already. */
+function expose(name, path) {
+  const [wrapper, link] = [join(toolchain, "bin", name), join(executables, name)];
+  // A script, because conda's clang cannot link when it is called through a symbolic link.
+  const script = `#!/bin/sh\nexec '${path.replaceAll("'", "'\\''")}' "$@"\n`;
+  if (existsSync(link) && readFileSync(link, "utf8") === script) return;
+  for (const stale of [wrapper, link]) rmSync(stale, { force: true });
+  if (path === which(name)) return;
+  mkdirSync(join(toolchain, "bin"), { recursive: true });
+  writeFileSync(wrapper, script, { mode: 0o755 });
+  symlinkSync(wrapper, link);
+}
+
+export function setUpTool(tool) {
+  if (!locate(tool)) say(`${tool.title} was not found`);
+  for (const install of [installWithConda, installWithSystem]) if (!locate(tool)) install(tool);
+  const programs = locate(tool) ?? giveUp(`${tool.title} is needed. Install one of these:${installAdvice(tool)}`);
+  for (const [name, path] of programs) expose(name, path);
+}

@@ -1,0 +1,45 @@
+// Installs the npm packages and builds the bundles. When both are current, it finds that out in a few milliseconds.
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { attempt, executables, giveUp, root } from "./shell.js";
+
+const readJson = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
+
+function packagesAreInstalled() {
+  const record = "node_modules/.package-lock.json";
+  if (!existsSync(join(root, record))) return false;
+  const installed = readJson(record).packages;
+  return Object.entries(readJson("package-lock.json").packages).every(
+    ([path, { version, optional }]) =>
+      path === "" || optional || (path in installed && installed[path].version === version),
+  );
+}
+
+/** The size and age of every file in these folders of each package, and of `others`. */
+function stateOf(folderNames, others = []) {
+  const folders = readdirSync(join(root, "packages"))
+    .flatMap((name) => folderNames.map((folder) => join(root, "packages", name, folder)))
+    .filter((folder) => existsSync(folder));
+  return folders
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+    .concat(others.map((file) => join(root, file)))
+    .map((path) => {
+      const { size, mtimeMs } = statSync(path);
+      return `${path} ${size} ${mtimeMs}\n`;
+    })
+    .join("");
+}
+
+export function setUpWorkspace() {
+  if (!packagesAreInstalled() && !attempt(["npm", "ci", "--include=dev", "--no-audit", "--no-fund"])) {
+    giveUp("the npm packages could not be installed");
+  }
+  // Even a fully cached nx run takes seconds, so nx is asked only after something has changed.
+  const lastBuild = join(root, "node_modules/.last-build");
+  const sources = stateOf(["src"], ["package-lock.json", "scripts/bundle.js"]);
+  if (existsSync(lastBuild) && readFileSync(lastBuild, "utf8") === sources + stateOf(["dist"])) return;
+  if (!attempt([join(executables, "nx"), "run-many", "--targets=build", "--outputStyle=static"])) {
+    giveUp("the build failed");
+  }
+  writeFileSync(lastBuild, sources + stateOf(["dist"]));
+}
