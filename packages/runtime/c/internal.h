@@ -1,0 +1,45 @@
+// What the runtime's files share with each other. Include it first.
+#pragma once
+
+#define _GNU_SOURCE
+#include <stdbool.h>
+
+#include "runtime.h"
+
+enum { MG_CACHE_LINE = 64, MG_MAX_THREADS = 256 };
+
+// Destructors run from the highest number down: workers hand their memory back before the pool closes.
+#define MG_UNLOAD_THREADS 103
+#define MG_UNLOAD_MEMORY 102
+#define MG_UNLOAD_OUTPUT 101
+
+// fail.c
+enum { MG_EXIT_FAILURE = 1, MG_EXIT_USAGE = 2 };
+MG_INTERNAL _Noreturn void mg_exit_with(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// settings.c
+typedef enum { MG_PLAIN, MG_JSON, MG_MEMREF, MG_FORMAT_COUNT } MgFormat;
+typedef struct {
+  MgFormat format;
+  int threads;
+} MgSettings;
+MG_INTERNAL const MgSettings *mg_settings(void);
+
+// digits.c
+enum { MG_DIGITS_SIZE = 32 };
+MG_INTERNAL void mg_exact_digits(char text[MG_DIGITS_SIZE], double finite);
+
+// large_blocks.c
+MG_INTERNAL void *mg_take_large_block(size_t size);
+MG_INTERNAL void mg_keep_large_block(void *block, size_t capacity);
+MG_INTERNAL void mg_free_large_blocks(void);
+
+// formats.c. Each writes one tensor to standard output.
+typedef struct {
+  int64_t rank, offset;
+  const double *data;
+  const int64_t *sizes, *strides;
+} MgTensor;
+MG_INTERNAL void mg_write_plain(const MgTensor *tensor, bool starts_line);
+MG_INTERNAL void mg_write_json(const MgTensor *tensor, bool starts_line);
+MG_INTERNAL void mg_write_memref(const MgTensor *tensor, bool starts_line);

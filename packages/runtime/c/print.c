@@ -1,0 +1,57 @@
+// The `print` statement: a line of items in the chosen format, and what happens when it cannot be written.
+#include "internal.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct {
+  void (*write)(const MgTensor *tensor, bool starts_line);
+  const char *line_end, *empty_line;
+} formats[MG_FORMAT_COUNT] = {
+    [MG_PLAIN] = {mg_write_plain, "\n", "\n"},
+    [MG_JSON] = {mg_write_json, "]\n", "[]\n"},
+    [MG_MEMREF] = {mg_write_memref, "", ""},
+};
+
+static _Thread_local bool line_has_items;
+static atomic_bool has_printed;
+
+static void check_output(void) {
+  if (!ferror(stdout)) return;
+  if (errno == EPIPE) _exit(128 + SIGPIPE); // the reader has seen enough: end as the ignored signal would have
+  mg_exit_with(MG_EXIT_FAILURE, "cannot write to standard output: %s", strerror(errno));
+}
+
+void mg_print_tensor(int64_t rank, const MgMemRef *memref) {
+  const int64_t *sizes = memref->sizes_then_strides;
+  MgTensor tensor = {rank, memref->offset, memref->aligned, sizes, sizes + rank};
+  MgFormat format = mg_settings()->format;
+
+  // A host program may have chosen a locale that writes decimal commas.
+  locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0), host_locale = uselocale(c_locale);
+  flockfile(stdout);
+  formats[format].write(&tensor, !line_has_items);
+  funlockfile(stdout);
+  check_output();
+  uselocale(host_locale);
+  freelocale(c_locale);
+  line_has_items = true;
+}
+
+void mg_print_end(void) {
+  MgFormat format = mg_settings()->format;
+  fputs(line_has_items ? formats[format].line_end : formats[format].empty_line, stdout);
+  check_output();
+  line_has_items = false;
+  has_printed = true;
+}
+
+// libc would flush too, but would keep quiet about a failure.
+__attribute__((destructor(MG_UNLOAD_OUTPUT))) static void flush_output(void) {
+  if (has_printed && fflush(stdout) != 0) check_output();
+}

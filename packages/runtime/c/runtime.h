@@ -1,0 +1,31 @@
+// What the runtime offers. src/abi.ts describes the part that generated code calls.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Every library carries a copy of the runtime. Weak symbols let several link into one program, which keeps the first.
+#define MG_PUBLIC __attribute__((weak, visibility("default")))
+#define MG_INTERNAL __attribute__((weak, visibility("hidden")))
+
+// MLIR's descriptor of a ranked memref.
+typedef struct {
+  double *allocated, *aligned;
+  int64_t offset;
+  int64_t sizes_then_strides[];
+} MgMemRef;
+
+typedef void MgBody(void *context, int64_t begin, int64_t end);
+
+MG_PUBLIC void mg_print_tensor(int64_t rank, const MgMemRef *tensor);
+MG_PUBLIC void mg_print_end(void);
+MG_PUBLIC _Noreturn void mg_fail_sizes(const char *location, const char *message, int64_t first, int64_t second);
+MG_PUBLIC void mg_parallel_for(MgBody *body, void *context, int64_t tasks);
+
+// What `--finalize-memref-to-llvm=use-generic-functions` calls in place of malloc, aligned_alloc and free.
+MG_PUBLIC void *_mlir_memref_to_llvm_alloc(size_t size);
+MG_PUBLIC void *_mlir_memref_to_llvm_aligned_alloc(size_t alignment, size_t size);
+MG_PUBLIC void _mlir_memref_to_llvm_free(void *block);
+
+// Takes back the `allocated` pointer of a library function's result.
+MG_PUBLIC void mg_release(void *block);
