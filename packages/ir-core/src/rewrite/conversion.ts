@@ -1,0 +1,141 @@
+import type { OpDefinition } from "../define/op.ts";
+import type { Block } from "../ir/block.ts";
+import { Builder } from "../ir/builder.ts";
+import { fail } from "../ir/diagnostic.ts";
+import type { Type } from "../ir/interned.ts";
+import type { Operation } from "../ir/operation.ts";
+import type { Value } from "../ir/value.ts";
+import { indexByRoot, type Pattern, Rewriter, type Rewritten, rule } from "./pattern.ts";
+
+export interface TypeConverter {
+  /** Gives a type that needs no conversion back as it is. */
+  convert(type: Type): Type;
+  /** The op, of one operand and one result, that stands between converted and unconverted code. */
+  readonly cast: OpDefinition;
+}
+
+export interface Conversion {
+  readonly patterns: readonly Pattern<ConversionRewriter>[];
+  readonly types?: TypeConverter;
+  /** The target: an op for which this holds must not be left. Others are converted where a pattern can. */
+  readonly isIllegal?: (op: Operation) => boolean;
+}
+
+/** The casts that one conversion has made. Those that end up unused are erased. */
+class Bridges {
+  private readonly casts: Operation[] = [];
+  private readonly forward = new Map<Value, Value>();
+
+  constructor(readonly types: TypeConverter | undefined) {}
+
+  cast(builder: Builder, value: Value, type: Type): Value {
+    if (value.type === type) return value;
+    if (!this.types) throw new Error(`a pattern replaced a ${type} by a ${value.type}, with no type converter`);
+    const cast = builder.generic(this.types.cast, { operands: [value], resultTypes: [type] });
+    this.casts.push(cast);
+    return cast.results[0];
+  }
+
+  converted(value: Value): Value {
+    const type = this.types?.convert(value.type) ?? value.type;
+    if (type === value.type) return value;
+    const { definingOp, block } = value;
+    if (definingOp?.uses.length === 1 && this.types?.cast.is(definingOp) && definingOp.results.length === 1) {
+      if (definingOp.uses[0].value.type === type) return definingOp.uses[0].value;
+    }
+    const known = this.forward.get(value);
+    if (known?.block) return known;
+    const place = definingOp ? Builder.after(definingOp) : Builder.atStart(block as Block, value.location);
+    const cast = this.cast(place, value, type);
+    this.forward.set(value, cast);
+    return cast;
+  }
+
+  /** Uses that were converted before `value` was can now take its replacement directly. */
+  bypass(value: Value, replacement: Value): void {
+    const cast = this.forward.get(value);
+    if (cast?.type === replacement.type && cast !== replacement) cast.definingOp?.replaceWith([replacement]);
+    this.forward.delete(value);
+  }
+
+  eraseUnused(): void {
+    for (const cast of this.casts.reverse()) if (cast.block && !cast.isUsed) cast.erase();
+  }
+}
+
+/** A rewriter whose replacements may have converted types. */
+export class ConversionRewriter extends Rewriter {
+  constructor(
+    op: Operation,
+    inserted: (op: Operation) => void,
+    private readonly bridges: Bridges,
+  ) {
+    super(op, { inserted });
+  }
+
+  convertType(type: Type): Type {
+    return this.bridges.types?.convert(type) ?? type;
+  }
+
+  /** The value in its converted type. */
+  converted(value: Value): Value {
+    return this.bridges.converted(value);
+  }
+
+  convertedAll(values: readonly Value[]): Value[] {
+    return values.map((value) => this.converted(value));
+  }
+
+  /** `place` is where a cast back to the old type goes, if one is needed. */
+  override replaceUses(value: Value, replacement: Value, place: Builder = this): void {
+    this.bridges.bypass(value, replacement);
+    if (value.isUsed) value.replaceUsesWith(this.bridges.cast(place, replacement, value.type));
+  }
+
+  /** Gives the block's arguments their converted types. */
+  convertArguments(block: Block): void {
+    for (const argument of [...block.arguments]) {
+      const type = this.convertType(argument.type);
+      if (type === argument.type) continue;
+      const replacement = block.addArgument(type, argument.location, argument.position);
+      this.replaceUses(argument, replacement, Builder.atStart(block, argument.location));
+      block.eraseArgument(argument.position);
+    }
+  }
+}
+
+/** `rule`, for a conversion. */
+export const lowering = <View, Named>(
+  root: OpDefinition<View, Named>,
+  rewrite: (view: View, rewriter: ConversionRewriter) => Rewritten,
+): Pattern<ConversionRewriter> => rule(root, rewrite);
+
+/** A chain of lowerings that is longer than this goes round in a circle. */
+const LONGEST_CHAIN = 64;
+
+/** Lowers the ops inside `root`, outermost first, and then whatever the patterns made of each. */
+export function convert(root: Operation, { patterns, types, isIllegal }: Conversion): void {
+  const index = indexByRoot(patterns);
+  const bridges = new Bridges(types);
+  const legalize = (op: Operation, depth: number): void => {
+    const candidates = index.get(op.definition);
+    if (!candidates || !op.block) return;
+    if (depth > LONGEST_CHAIN)
+      fail(op.location, `failed to legalize operation '${op.name}': its lowerings form a cycle`);
+    const made: Operation[] = [];
+    const rewriter = new ConversionRewriter(op, (each) => made.push(each), bridges);
+    if (candidates.some((pattern) => pattern.apply(op, rewriter))) for (const each of made) legalize(each, depth + 1);
+  };
+  const pending: Operation[] = [];
+  root.walk((op) => index.has(op.definition) && pending.push(op));
+  for (const op of pending) legalize(op, 0);
+  bridges.eraseUnused();
+  if (!isIllegal) return;
+  root.walk((op) => {
+    if (!isIllegal(op)) return;
+    const reason = index.has(op.definition)
+      ? "no lowering accepts this form of it"
+      : "this pass has no lowering for it";
+    fail(op.location, `failed to legalize operation '${op.name}': ${reason}`);
+  });
+}

@@ -1,0 +1,79 @@
+import { verify } from "../define/verifier.ts";
+import { DiagnosticError, note } from "../ir/diagnostic.ts";
+import { didYouMean } from "../ir/nearest.ts";
+import type { Operation } from "../ir/operation.ts";
+import type { OptionValues, Pass, PassContext, PassOption } from "./pass.ts";
+
+/** A pass with its options. */
+export interface Step {
+  readonly pass: Pass;
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+/** A pipeline's text is wrong. */
+export class PipelineError extends Error {}
+
+/** A pass threw something other than a diagnostic. */
+export class PassCrash extends Error {
+  constructor(pass: Pass, cause: unknown) {
+    super(`in the pass --${pass.name}`, { cause });
+  }
+}
+
+export function step<Options extends Record<string, PassOption>>(
+  pass: Pass<Options>,
+  options: Partial<OptionValues<Options>> = {},
+): Step {
+  const initial = Object.entries(pass.options ?? {}).map(([name, option]) => [name, option.initial]);
+  return { pass: pass as Pass, options: { ...Object.fromEntries(initial), ...options } };
+}
+
+export const optionFlag = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+/** From options as MLIR writes them: `a=1 b=2`. */
+export function parseStep(pass: Pass, text: string): Step {
+  const declared = new Map(Object.entries(pass.options ?? {}).map((entry) => [optionFlag(entry[0]), entry]));
+  const options: Record<string, unknown> = {};
+  for (const word of text.split(/\s+/).filter(Boolean)) {
+    const [flag, value = ""] = word.split(/=(.*)/s);
+    const [name, option] = declared.get(flag) ?? [];
+    if (!name || !option) {
+      throw new PipelineError(`--${pass.name} has no option '${flag}'${didYouMean(flag, declared.keys())}`);
+    }
+    options[name] = option.parse(value);
+    if (options[name] === undefined) {
+      throw new PipelineError(`option '${flag}' of --${pass.name} must be ${option.expected}, not '${value}'`);
+    }
+  }
+  return step(pass, options);
+}
+
+/** As a pipeline's text has it: `name{a=1 b=2}`. */
+export function describeStep({ pass, options }: Step): string {
+  const settings = Object.entries(options).map(([name, value]) => `${optionFlag(name)}=${value}`);
+  return pass.name + (settings.length > 0 ? `{${settings.join(" ")}}` : "");
+}
+
+export interface RunOptions extends PassContext {
+  readonly verifyEach?: boolean;
+}
+
+function verifyAfter(pass: Pass, root: Operation): void {
+  try {
+    verify(root);
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    throw new DiagnosticError([...error.diagnostics, note(undefined, `the IR was valid before --${pass.name}`)]);
+  }
+}
+
+export function runPasses(root: Operation, steps: readonly Step[], options: RunOptions): void {
+  for (const { pass, options: values } of steps) {
+    try {
+      pass.run(root, values, options);
+      if (options.verifyEach ?? true) verifyAfter(pass, root);
+    } catch (error) {
+      throw error instanceof DiagnosticError ? error : new PassCrash(pass, error);
+    }
+  }
+}
