@@ -1,0 +1,95 @@
+import { type OpDefinition, UNDECLARED_PROPERTIES } from "../define/op.ts";
+import { type Attributes, DictionaryAttr } from "../ir/attributes.ts";
+import { didYouMean } from "../ir/nearest.ts";
+import { Operation } from "../ir/operation.ts";
+import { FunctionType } from "../ir/types.ts";
+import { syntaxOf } from "./assembly-format.ts";
+import { OpState } from "./op-state.ts";
+import type { Parser } from "./parser.ts";
+
+/** `%name:count`. */
+interface ResultGroup {
+  readonly name: string;
+  readonly count: number;
+  readonly position: number;
+}
+
+function parseResultGroup(parser: Parser): ResultGroup {
+  const { position } = parser;
+  const name = parser.nameAfter("%", "the name of a result");
+  const count = parser.accept(":") ? parser.integer() : 1;
+  if (count < 1) parser.fail("expected named operation to have at least 1 result", position);
+  return { name, count, position };
+}
+
+function genericDefinition(parser: Parser): OpDefinition {
+  const { registry, options, position } = parser;
+  const name = parser.string();
+  const known = registry.ops.get(name);
+  if (known) return known;
+  if (name === "") parser.fail("empty operation name is invalid", position);
+  if (options.allowUnregistered) return registry.unregistered(name);
+  const advice = didYouMean(name, registry.ops.keys()) || "; --allow-unregistered-dialect lets it through";
+  return parser.fail(`unregistered operation '${name}'${advice}`, position);
+}
+
+function parseProperties(parser: Parser, definition: OpDefinition): Attributes | undefined {
+  if (!parser.at("<")) return undefined;
+  const start = parser.position;
+  const properties = parser.between("<", ">", () => parser.attribute());
+  if (!definition.isRegistered) return { [UNDECLARED_PROPERTIES]: properties };
+  if (!(properties instanceof DictionaryAttr)) parser.fail("expected a dictionary of properties", start);
+  return properties.entries;
+}
+
+function parseGeneric(parser: Parser): Operation {
+  const location = parser.locate();
+  const definition = genericDefinition(parser);
+  const references = parser.between("(", ")", () => parser.operands());
+  const successors = parser.at("[") ? parser.list("[", "]", () => parser.successor()) : [];
+  const properties = parseProperties(parser, definition);
+  const regions = parser.at("(") ? parser.list("(", ")", () => parser.region()) : [];
+  const attributes = { ...properties, ...parser.dictionary() };
+  parser.expect(":");
+  const start = parser.position;
+  const type = parser.type();
+  if (!(type instanceof FunctionType)) parser.fail("expected function type", start);
+  if (type.inputs.length !== references.length) {
+    parser.fail(`expected ${references.length} operand types but had ${type.inputs.length}`, start);
+  }
+  const operands = references.map((reference, i) => parser.names.resolve(reference, type.inputs[i]));
+  return new Operation(definition, location, { operands, resultTypes: type.results, attributes, successors, regions });
+}
+
+function parseCustom(parser: Parser, resultCount: number): Operation {
+  const { registry, position, defaultDialect } = parser;
+  const name = parser.keyword("an operation");
+  const definition =
+    registry.ops.get(name) ??
+    registry.ops.get(`${defaultDialect}.${name}`) ??
+    parser.fail(`custom op '${name}' is unknown${didYouMean(name, registry.ops.keys())}`, position);
+  const syntax = syntaxOf(definition) ?? parser.fail(`'${name}' has no custom assembly form`, position);
+  const state = new OpState(definition, parser.locate(position), resultCount, position);
+  parser.defaultDialect = definition.spec.defaultDialect;
+  syntax.parse(parser, state);
+  parser.defaultDialect = defaultDialect;
+  return state.finish(parser);
+}
+
+/** A detached op, in either form. */
+export function parseOperation(parser: Parser): Operation {
+  const groups = parser.at("%") ? parser.separated(() => parseResultGroup(parser)) : [];
+  if (groups.length > 0) parser.expect("=");
+  const named = groups.reduce((sum, { count }) => sum + count, 0);
+  const op = parser.at('"') ? parseGeneric(parser) : parseCustom(parser, named);
+  parser.locations.apply(parser.locations.trailing(), op);
+  if (groups.length > 0 && named !== op.results.length) {
+    parser.fail(`operation defines ${op.results.length} results but was provided ${named} to bind`, groups[0].position);
+  }
+  let next = 0;
+  for (const { name, count, position } of groups) {
+    parser.names.define(name, groups.length === 1 ? op.results : op.results.slice(next, next + count), position);
+    next += count;
+  }
+  return op;
+}

@@ -1,0 +1,176 @@
+import { SEGMENT_SIZES, UNDECLARED_PROPERTIES } from "../define/op.ts";
+import { type Attributes, formatDictionary } from "../ir/attributes.ts";
+import { Block, type Region } from "../ir/block.ts";
+import { Interned, type Show, type Type } from "../ir/interned.ts";
+import type { Operation } from "../ir/operation.ts";
+import { quote } from "../ir/spelling.ts";
+import { formatResults, formatSignature } from "../ir/types.ts";
+import { typesOf, Value } from "../ir/value.ts";
+import { syntaxOf } from "./assembly-format.ts";
+import { AttributeAliases } from "./attribute-aliases.ts";
+import { formatLocation, LocationAliases } from "./print-location.ts";
+import { ValueNames } from "./value-names.ts";
+
+export interface PrintOptions {
+  readonly generic?: boolean;
+  readonly debugInfo?: boolean;
+  /** Spells everything where it is used, with no aliases. */
+  readonly localScope?: boolean;
+}
+
+/** A list is printed with commas between. */
+export type Printable = string | number | Value | Block | Interned | readonly Printable[];
+
+/** What the syntax of an op is written with. Methods that give text leave the printing of it to the caller. */
+export class Printer {
+  readonly show: Show;
+  private text = "";
+  private indentation = "";
+  private defaultDialect: string | undefined = "builtin";
+  private readonly names: ValueNames;
+  private readonly aliases = new AttributeAliases();
+  private readonly locations: LocationAliases | undefined;
+
+  constructor(
+    private readonly root: Operation,
+    private readonly options: PrintOptions,
+  ) {
+    this.show = options.localScope ? String : this.aliases.show;
+    this.names = new ValueNames(root, options.generic ?? false);
+    this.locations = options.debugInfo && !options.localScope ? new LocationAliases(root, this.show) : undefined;
+  }
+
+  /** The root op, between the definitions of its aliases. */
+  document(): string {
+    this.operation(this.root);
+    const [early, late] = [this.locations?.definitions("early"), this.locations?.definitions("late")];
+    return `${early ?? ""}${this.aliases.definitions()}${this.text}\n${late ?? ""}`;
+  }
+
+  write(text: string): void {
+    this.text += text;
+  }
+
+  /** A template tag: printer.print` ${value} : ${value.type}`. */
+  print(fixed: TemplateStringsArray, ...parts: Printable[]): void {
+    this.text += fixed[0];
+    for (let i = 0; i < parts.length; i++) this.text += this.spell(parts[i]) + fixed[i + 1];
+  }
+
+  spell(part: Printable): string {
+    if (part instanceof Value) return this.names.value(part);
+    if (part instanceof Interned) return this.show(part);
+    if (part instanceof Block) return `^bb${this.names.blockNumber(part)}`;
+    if (typeof part !== "object") return String(part);
+    return part.length === 1 ? this.spell(part[0]) : part.map((each) => this.spell(each)).join(", ");
+  }
+
+  /** ` -> T`, or nothing for no types. */
+  arrowTypes(types: readonly Type[]): string {
+    return types.length > 0 ? ` -> ${formatResults(types, this.show)}` : "";
+  }
+
+  /** ` {a = 1}`, or nothing for no entries. */
+  dictionary(entries: Attributes, names: readonly string[] = Object.keys(entries)): string {
+    return names.length > 0 ? ` ${formatDictionary(entries, names, this.show)}` : "";
+  }
+
+  /** A format's `attr-dict`: all but the `elided`, those that have their usual value, and the segment sizes. */
+  attributeDictionary(op: Operation, elided: readonly string[] = [], { keyword = false } = {}): string {
+    const { attributes, definition } = op;
+    const shown: string[] = [];
+    for (const name in attributes) {
+      const isImplied =
+        name === SEGMENT_SIZES
+          ? definition.storesSegmentSizes
+          : definition.attributes.get(name)?.usual === attributes[name];
+      if (!isImplied && !elided.includes(name)) shown.push(name);
+    }
+    return (keyword && shown.length > 0 ? " attributes" : "") + this.dictionary(attributes, shown);
+  }
+
+  /** `%arg0: type {attributes} loc(...)`. */
+  argument(value: Value, { withType = true, attributes = {} as Attributes } = {}): string {
+    const location = this.options.debugInfo
+      ? ` loc(${formatLocation(value.location, this.show, this.locations?.nameOf)})`
+      : "";
+    return this.spell(value) + (withType ? `: ${this.show(value.type)}` : "") + this.dictionary(attributes) + location;
+  }
+
+  newline(): void {
+    this.text += `\n${this.indentation}`;
+  }
+
+  /** Leave out the `entryArguments` that the op's own syntax has named. An implicit terminator is left out too. */
+  region(region: Region, { entryArguments = true, generic = false } = {}): void {
+    const outer = this.defaultDialect;
+    const { defaultDialect, implicitTerminator } = region.owner?.definition.spec ?? {};
+    this.defaultDialect = defaultDialect;
+    this.text += "{";
+    for (let block = region.first; block; block = block.next) {
+      if (block.previous || (entryArguments && block.arguments.length > 0) || (generic && !block.first))
+        this.label(block);
+      this.indentation += "  ";
+      for (let op = block.first; op; op = op.next) {
+        const isImplicit = op.name === implicitTerminator && op.uses.length + Object.keys(op.attributes).length === 0;
+        if (isImplicit && !generic) continue;
+        this.newline();
+        this.operation(op);
+      }
+      this.indentation = this.indentation.slice(2);
+    }
+    this.newline();
+    this.text += "}";
+    this.defaultDialect = outer;
+  }
+
+  private label(block: Block): void {
+    this.newline();
+    this.print`${block}`;
+    if (block.arguments.length > 0) this.print`(${block.arguments.map((argument) => this.argument(argument))})`;
+    this.text += ":";
+    const sources = block.predecessors.sort((a, b) => this.names.blockNumber(a) - this.names.blockNumber(b));
+    if (sources.length > 0) this.print`  // ${sources.length > 1 ? `${sources.length} preds` : "pred"}: ${sources}`;
+    else if (block.previous) this.text += "  // no predecessors";
+  }
+
+  private operation(op: Operation): void {
+    const { definition, name } = op;
+    if (op.results.length > 0) this.text += `${this.names.results(op)} = `;
+    const syntax = this.options.generic ? undefined : syntaxOf(definition);
+    if (syntax) {
+      const dot = name.lastIndexOf(".");
+      const needsNoPrefix = dot === this.defaultDialect?.length && name.startsWith(this.defaultDialect);
+      this.text += needsNoPrefix ? name.slice(dot + 1) : name;
+      syntax.print(this, definition.view(op));
+    } else this.genericForm(op);
+    if (this.options.debugInfo) {
+      this.text += ` loc(${this.locations?.nameOf(op.location) ?? formatLocation(op.location, this.show)})`;
+    }
+  }
+
+  /** Aliases are numbered as MLIR meets them: in the regions, then the types, then the attributes. */
+  private genericForm(op: Operation): void {
+    const { attributes, definition, operands, successors } = op;
+    const before = this.text;
+    this.text = "";
+    for (const [i, region] of op.regions.entries()) {
+      this.text += i === 0 ? " (" : ", ";
+      this.region(region, { generic: true });
+    }
+    const regions = this.text && `${this.text})`;
+    const signature = formatSignature(typesOf(operands), typesOf(op.results), this.show);
+    const names = Object.keys(attributes).filter((name) => name !== UNDECLARED_PROPERTIES);
+    const declared = names.filter((name) => definition.isProperty(name));
+    const undeclared = attributes[UNDECLARED_PROPERTIES];
+    const properties = undeclared ? this.show(undeclared) : this.dictionary(attributes, declared).trimStart();
+    const discardable = names.filter((name) => !definition.isProperty(name));
+    this.text = before;
+    this.print`${quote(op.name)}(${operands})`;
+    if (successors.length > 0) this.print`[${successors}]`;
+    this.print`${properties && ` <${properties}>`}${regions}${this.dictionary(attributes, discardable)} : ${signature}`;
+  }
+}
+
+/** MLIR's text for an op that has been verified, or in the generic form for any op. */
+export const printOp = (op: Operation, options: PrintOptions = {}): string => new Printer(op, options).document();
