@@ -1,0 +1,12 @@
+import { type Dialect, opsIn } from "../../define/dialect.ts";
+import * as ops from "./ops.ts";
+
+export * from "./ops.ts";
+export * from "./signature.ts";
+
+export const dialect: Dialect = {
+  name: "func",
+  summary: "Functions and calls.",
+  ops: opsIn(ops),
+  canonicalizations: [ops.callKnownFunctionDirectly],
+};
