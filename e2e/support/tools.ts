@@ -1,6 +1,6 @@
 /** Runs executables for tests. PATH has our four tools, clang-18, mlir-opt-19, mlir-translate-19, FileCheck and not. */
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { afterAll } from "vitest";
@@ -63,6 +63,22 @@ export function output(command: string, args: readonly string[] = [], options: R
 /** Runs a bash script, in which a pipe fails if any part of it does. */
 export function shell(script: string, options: RunOptions = {}): Outcome {
   return run("bash", ["-o", "pipefail", "-c", script], options);
+}
+
+/** Runs a program with pooling off. Any leak or stray access is on standard error, and makes the status 99. */
+export function valgrind(command: string, args: readonly string[] = [], options: RunOptions = {}): Outcome {
+  const checks = ["--quiet", "--error-exitcode=99", "--leak-check=full", "--fair-sched=yes"];
+  return run("valgrind", [...checks, command, ...args], { ...options, env: { MG_POOL: "0", ...options.env } });
+}
+
+/** MLIR 19's library of print functions. */
+export function mlirRunnerLibrary(): string {
+  const runner = realpathSync(output("sh", ["-c", "command -v mlir-cpu-runner-19"]).trim());
+  const library = [join(root, ".toolchain/mlir-19"), join(runner, "../..")]
+    .map((prefix) => join(prefix, "lib/libmlir_runner_utils.so.19.1"))
+    .find(existsSync);
+  if (!library) throw new Error(`no libmlir_runner_utils was installed with ${runner}`);
+  return library;
 }
 
 const folders: string[] = [];

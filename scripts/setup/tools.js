@@ -28,7 +28,7 @@ export const MLIR_19 = {
     "FileCheck-19": "libexec/llvm/FileCheck",
   },
   conda: ["mlir=19.1.7", "llvm-tools=19.1.7"],
-  system: { "apt-get": ["mlir-19-tools llvm-19-tools libmlir-19-dev"] },
+  system: { "apt-get": ["mlir-19-tools llvm-19-tools"] },
 };
 
 export const MLIR_21 = {
