@@ -1,4 +1,5 @@
 export { cac } from "cac";
+export { didYouMean } from "../ir/nearest.ts";
 export * from "./command-line.ts";
 export * from "./failure.ts";
 export * from "./files.ts";

@@ -1,0 +1,64 @@
+// Runs commands joined by pipes, all started at once, and works out which of them is to blame for a failure.
+import { closeSync, openSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Readable } from "node:stream";
+import type { Pipe, Word } from "./plan.ts";
+import { type Process, start, withScratch } from "./processes.ts";
+
+/** A command has failed. It has had its own say, which `log` holds unless that has been shown already. */
+export class CommandFailure extends Error {
+  constructor(
+    message: string,
+    readonly log: Uint8Array,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export const spell = (word: Word, work: string): string => (typeof word === "string" ? word : join(work, word.name));
+
+function startAll({ commands, stdin, stdout }: Pipe, work: string, scratch: string): Process[] {
+  const opened: number[] = [];
+  const open = (path: string, flags: string): number => opened[opened.push(openSync(path, flags)) - 1];
+  // NODE_EXTRA_CA_CERTS triples Node's start-up, and no stage uses the network.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TMPDIR: scratch };
+  let previous: Readable | null = null;
+  const processes = commands.map(({ words, isOurs }, index) => {
+    const input = previous ?? (stdin && index === 0 ? open(spell(stdin, work), "r") : "ignore");
+    const output = index < commands.length - 1 ? "pipe" : stdout ? open(spell(stdout, work), "w") : 2;
+    // The first command is never a victim, so it speaks for itself, in colour if it likes.
+    const errors = index === 0 ? 2 : open(join(scratch, `${index}.log`), "w");
+    const argv = [...(isOurs ? [process.execPath] : []), ...words.map((word) => spell(word, work))];
+    const started = start(argv, { env, stdio: [input, output, errors] });
+    previous = started.child.stdout;
+    return started;
+  });
+  opened.forEach(closeSync);
+  return processes;
+}
+
+export const runPipe = (pipe: Pipe, work: string): Promise<void> =>
+  withScratch(resolve(tmpdir()), "TMPDIR", async (scratch) => {
+    const processes = startAll(pipe, work, scratch);
+    const endings = await Promise.all(
+      processes.map(async ({ ended }, index) => {
+        const ending = await ended;
+        // We read what it left unread, so that its writer never fails for want of a reader.
+        processes[index - 1]?.child.stdout?.resume();
+        if (ending.status !== 0) for (const { child } of processes.slice(index + 1)) child.kill("SIGKILL");
+        return ending;
+      }),
+    );
+    for (const { child } of processes) child.stdout?.destroy();
+    // Those after the first to fail only choke on the lack of input.
+    const culprit = endings.findIndex(({ status }) => status !== 0);
+    const speakers = processes.slice(1, culprit < 0 ? undefined : culprit + 1);
+    const log = Buffer.concat(speakers.map((_, index) => readFileSync(join(scratch, `${index + 1}.log`))));
+    if (culprit >= 0) {
+      const [{ title, isOurs }, { status, description }] = [pipe.commands[culprit], endings[culprit]];
+      throw new CommandFailure(`${title} ${description}`, log, isOurs && status === 2 ? 2 : 1);
+    }
+    if (log.length > 0) process.stderr.write(log);
+  });

@@ -1,0 +1,54 @@
+// A plan is data. `perform.ts` carries it out, and `script.ts` writes it as a shell script that does the same.
+
+/** A file in the build's work folder, whose place is not known until the plan is carried out. */
+export interface WorkFile {
+  readonly name: string;
+}
+
+export type Word = string | WorkFile;
+
+export interface Command {
+  /** How messages name it: "stage 2 (mg-opt)". */
+  readonly title: string;
+  readonly words: readonly Word[];
+  /** One of our own tools, which runs on this same Node and tells bad usage from bad input. */
+  readonly isOurs: boolean;
+}
+
+export interface Pipe {
+  readonly kind: "pipe";
+  readonly commands: readonly Command[];
+  readonly stdin?: WorkFile;
+  readonly stdout?: WorkFile;
+}
+
+/** Saves input that can be read only once: standard input, or a named pipe. */
+export interface Receive {
+  readonly kind: "receive";
+  readonly from: string;
+  readonly read: () => Promise<Uint8Array>;
+  readonly to: WorkFile;
+}
+
+/** Hands a file to the user. `-` is standard output. */
+export interface Deliver {
+  readonly kind: "deliver";
+  readonly from: WorkFile;
+  readonly to: string;
+  readonly makesFolder?: boolean;
+}
+
+export interface Execute {
+  readonly kind: "execute";
+  readonly program: WorkFile;
+  readonly args: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export type Step = Pipe | Receive | Deliver | Execute;
+
+export interface Plan {
+  /** Fills the work folder. A cached folder stands in for these steps. */
+  readonly build: readonly Step[];
+  readonly finish: readonly Step[];
+}

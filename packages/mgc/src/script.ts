@@ -1,0 +1,40 @@
+import { dirname } from "node:path";
+import type { Plan, Step, Word } from "./plan.ts";
+
+function quote(word: Word): string {
+  if (typeof word !== "string") return `"$work"/${quote(word.name)}`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+const line = (...words: readonly Word[]): string => words.map(quote).join(" ");
+
+export function scriptOfStep(step: Step): string {
+  switch (step.kind) {
+    case "pipe": {
+      const [first, ...rest] = step.commands.map(({ words }) => line(...words));
+      const pipe = [step.stdin ? `${first} < ${quote(step.stdin)}` : first, ...rest].join(" |\n  ");
+      return step.stdout ? `${pipe} > ${quote(step.stdout)}` : pipe;
+    }
+    case "receive":
+      return `${line("cat", step.from)} > ${quote(step.to)}`;
+    case "deliver": {
+      if (step.to === "-") return line("cat", step.from);
+      const copy = line("cp", step.from, step.to);
+      return step.makesFolder ? `${line("mkdir", "-p", "--", dirname(step.to))} && ${copy}` : copy;
+    }
+    case "execute": {
+      const settings = Object.entries(step.env).map(([name, value]) => `${name}=${quote(value)} `);
+      return settings.join("") + line(step.program, ...step.args);
+    }
+  }
+}
+
+/** In a subshell, so that pasting it changes nothing in the user's own. Not every `sh` has pipefail. */
+export const scriptOf = ({ build, finish }: Plan): string =>
+  [
+    "(",
+    "set -e; (set -o pipefail) 2> /dev/null && set -o pipefail",
+    `work=$(mktemp -d); trap 'rm -rf "$work"' EXIT`,
+    ...[...build, ...finish].map(scriptOfStep),
+    ")\n",
+  ].join("\n");

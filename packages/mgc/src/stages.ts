@@ -1,0 +1,119 @@
+// The five stages: the flags that each gets, and how they join into steps of a plan.
+import { join } from "node:path";
+import { type Runtime, systemLibraries } from "@mountain-goat/runtime/build";
+import { asPathWord, type Input } from "./input.ts";
+import type { Options } from "./options.ts";
+import type { Command, Deliver, Step, Word, WorkFile } from "./plan.ts";
+import { programFor, STAGES, type StageName, splitWords } from "./toolchain.ts";
+
+/** Stage 3. Upstream's flags only, in an order that suits our mg-opt and MLIR 19 to 21 alike. */
+export const LOWERING_FLAGS: readonly string[] = [
+  "--expand-strided-metadata",
+  "--lower-affine",
+  "--convert-scf-to-cf",
+  "--convert-math-to-llvm",
+  "--convert-math-to-libm", // what LLVM has no intrinsic for
+  "--convert-vector-to-llvm",
+  "--finalize-memref-to-llvm=use-generic-functions", // allocations go through the runtime's pools
+  "--convert-arith-to-llvm",
+  "--convert-func-to-llvm",
+  "--convert-cf-to-llvm",
+  "--convert-ub-to-llvm", // MLIR 21's vector lowering leaves ub.poison
+  "--reconcile-unrealized-casts",
+];
+
+/** Our IR names no triple and no CPU, so these decide them. */
+export const compileFlags = ({ level, cpu = "native" }: Options): string[] => [
+  `-O${level}`,
+  `${process.arch === "x64" ? "-march" : "-mcpu"}=${cpu}`,
+  "-Wno-override-module",
+];
+
+export const linkFlags = ({ object }: Runtime): string[] => [object, ...systemLibraries];
+
+export const userFlags = (): string[] => splitWords(process.env.MGC_CFLAGS ?? "");
+
+const DEBUG_INFO = "--mlir-print-debuginfo";
+
+interface TextStage {
+  readonly name: StageName;
+  /** Follows PROG in the name of its output. */
+  readonly suffix: string;
+  flags(job: Job, locations: readonly string[]): readonly string[];
+}
+
+const TEXT_STAGES: readonly TextStage[] = [
+  { name: "front", suffix: ".mlir", flags: ({ isLibrary }) => [DEBUG_INFO, ...(isLibrary ? ["--lib"] : [])] },
+  {
+    name: "opt",
+    suffix: ".affine.mlir",
+    flags: ({ options: { level, cpu } }, locations) => [`-O${level}`, ...(cpu ? [`--cpu=${cpu}`] : []), ...locations],
+  },
+  { name: "lower", suffix: ".llvm.mlir", flags: (_, locations) => [...LOWERING_FLAGS, ...locations] },
+  { name: "translate", suffix: ".ll", flags: () => ["--mlir-to-llvmir"] },
+];
+
+export interface Job {
+  readonly input: Input;
+  readonly options: Options;
+  readonly isLibrary?: boolean;
+}
+
+export function commandFor(name: StageName, { swaps }: Options, args: readonly Word[]): Command {
+  const program = programFor(name, swaps);
+  return { ...program, words: [...program.words, ...args] };
+}
+
+export const workFile = ({ name }: Input, suffix: string): WorkFile => ({ name: name + suffix });
+
+export const deliverInto = (folder: string, from: WorkFile): Deliver => ({
+  kind: "deliver",
+  from,
+  to: asPathWord(join(folder, from.name)),
+  makesFolder: true,
+});
+
+/** A command, and the file that it makes: on its standard output, unless it is clang. */
+interface Link {
+  readonly command: Command;
+  readonly product: WorkFile;
+  readonly stdout?: WorkFile;
+}
+
+function textLinks(job: Job, lastStage: number): Link[] {
+  const { input, options } = job;
+  return TEXT_STAGES.slice(input.firstStage - 1, lastStage).map(({ name, suffix, flags }, index) => {
+    // Stage 2 turns the locations that a program reports into strings. Only foreign IR can be at fault after it.
+    const locations = input.firstStage === 2 && STAGES[name].number < lastStage ? [DEBUG_INFO] : [];
+    const command = commandFor(name, options, [...(index === 0 ? [input.word] : []), ...flags(job, locations)]);
+    return { command, product: workFile(input, suffix), stdout: workFile(input, suffix) };
+  });
+}
+
+/** One pipe; or for --keep, a stage at a time, so that all that came before a failure is kept. */
+function stepsOf(links: readonly Link[], { input: { receive }, options: { keep } }: Job): Step[] {
+  const pipe = (joined: readonly Link[], stdin = receive?.to): Step => ({
+    kind: "pipe",
+    commands: joined.map(({ command }) => command),
+    stdin,
+    stdout: joined.at(-1)?.stdout,
+  });
+  const steps = keep
+    ? links.flatMap((link, index) => [pipe([link], links[index - 1]?.product), deliverInto(keep, link.product)])
+    : [pipe(links)];
+  return receive ? [receive, ...steps] : steps;
+}
+
+/** Takes the input up to the text that a stage from 1 to 4 writes. */
+export function stepsToText(job: Job, lastStage: number): { steps: Step[]; text: WorkFile } {
+  const links = textLinks(job, lastStage);
+  return { steps: stepsOf(links, job), text: links[links.length - 1].product };
+}
+
+/** Takes the input through clang, which makes `product`. */
+export function stepsThroughClang(job: Job, product: WorkFile, flags: readonly string[]): Step[] {
+  const links = textLinks(job, STAGES.clang.number);
+  const source = ["-x", "ir", links.length > 0 ? "-" : job.input.word, "-x", "none"];
+  const args = [...source, ...compileFlags(job.options), ...flags, ...userFlags(), "-o", product];
+  return stepsOf([...links, { command: commandFor("clang", job.options, args), product }], job);
+}

@@ -1,0 +1,86 @@
+// Finds the program for each stage.
+import { spawnSync } from "node:child_process";
+import { existsSync, statSync } from "node:fs";
+import { basename, delimiter, join, resolve } from "node:path";
+import { ToolError } from "@mountain-goat/ir-core/tool";
+import type { Command } from "./plan.ts";
+
+/** Each stage, by the option that swaps it. */
+export const STAGES = {
+  front: { number: 1, variable: "MG_FRONT", tool: "mgfront" },
+  opt: { number: 2, variable: "MG_OPT", tool: "mg-opt" },
+  lower: { number: 3, variable: "MG_LOWER", tool: "mg-opt" },
+  translate: { number: 4, variable: "MG_TRANSLATE", tool: "mg-translate" },
+  clang: { number: 5, variable: "MGC_CLANG", tool: "clang" },
+} as const;
+
+export type StageName = keyof typeof STAGES;
+export type Swaps = Readonly<Partial<Record<StageName, string>>>;
+
+export const STAGE_NAMES = Object.keys(STAGES) as StageName[];
+
+export interface Program extends Command {
+  readonly words: readonly string[];
+}
+
+// Our packages lie side by side, in a checkout and when installed.
+const PACKAGES = resolve(import.meta.dirname, "../..");
+const FETCHED_TOOLS = resolve(PACKAGES, "../.toolchain/bin");
+
+export const ourBundles = ["mgfront", "mg-opt", "mg-translate"].map((tool) => join(PACKAGES, tool, "dist/cli.cjs"));
+
+function isExecutable(path: string): boolean {
+  const stats = existsSync(path) ? statSync(path) : undefined;
+  return stats?.isFile() === true && (stats.mode & 0o111) !== 0;
+}
+
+/** Looks on PATH, and then among the tools that set-up fetched. */
+export function which(name: string): string | undefined {
+  const folders = name.includes("/") ? ["."] : [...(process.env.PATH ?? "").split(delimiter), FETCHED_TOOLS];
+  return folders.map((folder) => resolve(folder, name)).find(isExecutable);
+}
+
+/** Splits at spaces, except those in quotes. */
+export const splitWords = (text: string): string[] =>
+  (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+
+export function versionOf({ words, isOurs }: Pick<Program, "words" | "isOurs">): string | undefined {
+  const [program, ...args] = isOurs ? [process.execPath, ...words] : words;
+  const { status, stdout } = spawnSync(program, [...args, "--version"], { encoding: "utf8" });
+  return status === 0 ? (/\d+\.\d+\.\d+/.exec(stdout)?.[0] ?? "unknown") : undefined;
+}
+
+const [OLDEST_CLANG, NEWEST_CLANG] = [18, 40];
+
+export const HOW_TO_GET_CLANG = "`apt-get install clang-18` (or clang-19), or `npm run setup` in the checkout";
+
+function findClang(): string {
+  for (let version = OLDEST_CLANG; version <= NEWEST_CLANG; version++) {
+    const path = which(`clang-${version}`);
+    if (path) return path;
+  }
+  const path = which("clang");
+  if (path && Number.parseInt(versionOf({ words: [path], isOurs: false }) ?? "", 10) >= OLDEST_CLANG) return path;
+  throw new ToolError(
+    `stage 5 needs clang ${OLDEST_CLANG} or later, and none is on PATH; get one with ${HOW_TO_GET_CLANG}`,
+  );
+}
+
+/** A swap is a program, whose path may hold spaces, or else a program and its first arguments. */
+function findSwap(name: StageName, swap: string): string[] {
+  const [program = swap, ...args] = which(swap) ? [swap] : splitWords(swap);
+  const path = which(program);
+  if (path) return [path, ...args];
+  const { number, variable } = STAGES[name];
+  throw new ToolError(`cannot find the program '${program}' for stage ${number}, named by --${name} or ${variable}`);
+}
+
+export function programFor(name: StageName, swaps: Swaps): Program {
+  const { number, variable, tool } = STAGES[name];
+  const swap = swaps[name] || process.env[variable];
+  if (!swap && tool !== "clang") {
+    return { title: `stage ${number} (${tool})`, words: [join(PACKAGES, tool, `bin/${tool}.cjs`)], isOurs: true };
+  }
+  const words = swap ? findSwap(name, swap) : [findClang()];
+  return { title: `stage ${number} (${basename(words[0])})`, words, isOurs: false };
+}
