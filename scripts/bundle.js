@@ -1,22 +1,43 @@
-// Bundles each named tool (all four by default) into one file, which keeps its start-up near Node's own.
-import { fileURLToPath } from "node:url";
+// Bundles each named tool (all four by default) and compiles it to bytecode, which keeps its start-up near Node's own.
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 
 const TOOLS = ["mgfront", "mg-opt", "mg-translate", "mgc"];
 const named = process.argv.slice(2);
 
-const bundle = (tool) =>
-  build({
-    absWorkingDir: fileURLToPath(new URL(`../packages/${tool}`, import.meta.url)),
+/** Of every function, where V8 would wait for each one's first call. */
+function bytecodeOf(filename) {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(readFileSync(filename, "utf8"), { filename });
+  setFlagsFromString("--lazy"); // bytecode is accepted only under the flags that it was saved with
+  return script.createCachedData();
+}
+
+async function bundle(tool) {
+  const folder = join(import.meta.dirname, "../packages", tool);
+  const outfile = join(folder, "dist/bundle.js");
+  await build({
+    absWorkingDir: folder,
     entryPoints: ["src/cli.ts"],
-    outfile: "dist/cli.cjs",
+    outfile,
     bundle: true,
     platform: "node",
     target: "node20",
     format: "cjs",
+    banner: { js: "(function (require, module, __dirname) {" },
+    footer: { js: "})" },
     define: { "import.meta.dirname": "__dirname" },
     logLevel: "warning",
   });
+  writeFileSync(`${outfile}.bytecode`, bytecodeOf(outfile));
+  copyFileSync(join(import.meta.dirname, "launcher.cjs"), join(folder, "dist/cli.cjs"));
+}
 
-const outcomes = await Promise.allSettled((named.length > 0 ? named : TOOLS).map(bundle));
-if (outcomes.some(({ status }) => status === "rejected")) process.exitCode = 1;
+for (const { status, reason } of await Promise.allSettled((named.length > 0 ? named : TOOLS).map(bundle))) {
+  if (status === "fulfilled") continue;
+  if (!reason.errors) console.error(reason); // esbuild has printed its own
+  process.exitCode = 1;
+}

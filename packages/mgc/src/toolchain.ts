@@ -27,7 +27,7 @@ export interface Program extends Command {
 const PACKAGES = resolve(import.meta.dirname, "../..");
 const FETCHED_TOOLS = resolve(PACKAGES, "../.toolchain/bin");
 
-export const ourBundles = ["mgfront", "mg-opt", "mg-translate"].map((tool) => join(PACKAGES, tool, "dist/cli.cjs"));
+export const ourBundles = ["mgfront", "mg-opt", "mg-translate"].map((tool) => join(PACKAGES, tool, "dist/bundle.js"));
 
 function isExecutable(path: string): boolean {
   const stats = existsSync(path) ? statSync(path) : undefined;
