@@ -88,6 +88,10 @@ export const discardable = <T, R extends boolean>(spec: AttributeSpec<T, R>): At
   isDiscardable: true,
 });
 
+/** For code that runs before the op is verified. */
+export const tryDecode = <T>(spec: AttributeSpec<T>, attribute: Attribute | undefined): T | undefined =>
+  attribute && spec.accepts(attribute) ? spec.decode(attribute) : undefined;
+
 /** The type of a number or a constant tensor. */
 export function typeOfAttribute(attribute: Attribute): Type | undefined {
   return "type" in attribute && attribute.type instanceof Type ? attribute.type : undefined;

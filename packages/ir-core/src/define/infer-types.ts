@@ -25,7 +25,7 @@ export function impliedTypes(
   } else if (spec.derived) {
     const { from } = spec.derived;
     const source = attributes[from] ? typeOfAttribute(attributes[from]) : types[from]?.[0];
-    implied = source && spec.derived.derive(source);
+    implied = source && spec.derived.derive(source, attributes);
   }
   if (implied === undefined || Array.isArray(implied)) return implied;
   return count === 1 ? [implied as Type] : new Array(count).fill(implied);

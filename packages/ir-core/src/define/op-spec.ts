@@ -46,6 +46,8 @@ export interface Behaviour<View> {
   fold?(view: View): Folded;
   /** Without this or a trait that says so, the op may do anything. */
   effects?(view: View): readonly Effect[];
+  /** Whether it may run where it would not have: it can neither trap nor hang. By default, so may a pure op. */
+  isSpeculatable?(view: View): boolean;
   /** For each successor, the values that become its arguments. */
   successorOperands?(view: View): readonly (readonly Value[])[];
   /** Names to print in place of numbers. A result without one shares the name before it. */

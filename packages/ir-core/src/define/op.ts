@@ -113,7 +113,9 @@ export class OpDefinition<View = unknown, Named = unknown> {
       return sizes instanceof DenseArrayAttr ? sizes.numbers : [];
     }
     const spare = (kind === "operands" ? op.uses : op[kind]).length - this[kind].length;
-    return this[kind].map(({ arity }) => (arity === "one" ? 1 : 1 + spare));
+    // Several variadic groups with no stored sizes are equally long.
+    const share = spare && Math.floor(spare / this[kind].filter(({ arity }) => arity !== "one").length);
+    return this[kind].map(({ arity }) => (arity === "one" ? 1 : 1 + share));
   }
 
   members<Kind extends GroupKind>(op: Operation, { kind, position }: Group & { kind: Kind }): Operation[Kind] {

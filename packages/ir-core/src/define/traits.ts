@@ -47,6 +47,9 @@ export const symbolTable: Trait = { name: "symbol table" };
 /** Stack memory that is taken inside it lasts until it ends. */
 export const allocationScope: Trait = { name: "automatic allocation scope" };
 
+/** Its regions may run many times. */
+export const loopLike: Trait = { name: "loop" };
+
 export function hasParent(...names: string[]): Trait {
   const expected = names.length === 1 ? `'${names[0]}'` : `to be one of '${names.join(", ")}'`;
   return {

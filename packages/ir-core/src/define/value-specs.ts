@@ -1,4 +1,5 @@
 // What an op's operands and results may be, and how their types follow from one another.
+import type { Attributes } from "../ir/attributes.ts";
 import type { Type } from "../ir/interned.ts";
 import {
   elementTypeOf,
@@ -23,7 +24,12 @@ export interface ValueSpec<T extends Type = Type, A extends Arity = Arity> {
   /** The operand or result whose types it shares. Either may be worked out from the other. */
   readonly sameAs?: string;
   /** The operand, result or typed attribute from whose type its own is worked out. */
-  readonly derived?: { readonly from: string; derive(source: Type): Type | readonly Type[] | undefined };
+  readonly derived?: {
+    readonly from: string;
+    derive(source: Type, attributes: Attributes): Type | readonly Type[] | undefined;
+    /** Another type may be given, which the op's own `verify` judges. */
+    readonly isDefault?: boolean;
+  };
 }
 
 export function typeWhere<T extends Type = Type>(
@@ -79,11 +85,18 @@ export function sameAs<T extends Type = Type>(name: string, spec?: ValueSpec<T, 
 /** `derive` gives undefined for a source of the wrong kind, and may give a variadic all its types. */
 export function derivedFrom<T extends Type = Type>(
   from: string,
-  derive: (source: Type) => T | readonly T[] | undefined = (source) => source as T,
+  derive: (source: Type, attributes: Attributes) => T | readonly T[] | undefined = (source) => source as T,
   spec: ValueSpec<T, "one"> = typeWhere(`of a type that follows from that of ${from}`, () => true),
 ): ValueSpec<T, "one"> {
   return { ...spec, derived: { from, derive } };
 }
+
+/** `derivedFrom`, for a type that is only the usual one. */
+export const defaultingFrom = <T extends Type>(
+  from: string,
+  derive: (source: Type, attributes: Attributes) => T | undefined,
+  spec: ValueSpec<T, "one">,
+): ValueSpec<T, "one"> => ({ ...spec, derived: { from, derive, isDefault: true } });
 
 export const variadic = <T extends Type>(spec: ValueSpec<T, "one">): ValueSpec<T, "variadic"> => ({
   ...spec,

@@ -71,7 +71,7 @@ function verifyTypes(op: Operation, kind: "operands" | "results", types: GroupTy
 function verifyRelatedTypes(op: Operation, groups: readonly ValueGroup[], types: GroupTypes): void {
   for (const group of groups) {
     const source = group.spec.sameAs ?? group.spec.derived?.from;
-    if (source === undefined) continue;
+    if (source === undefined || group.spec.derived?.isDefault) continue;
     const actual = types[group.name] ?? [];
     const expected = impliedTypes(op.definition, group, types, op.attributes, actual.length);
     if (expected ? sameElements(actual, expected) : actual.length === 0) continue;

@@ -24,16 +24,17 @@ function parseMembers<T>(parser: Parser, { arity }: Group, isNext: boolean, item
   return arity === "variadic" ? parser.separated(item) : [item()];
 }
 
-/** Gives the items to the groups in order, and any to spare to the one whose size can vary. */
+/** Gives the items to the groups in order, and shares any to spare among those whose size can vary. */
 function distribute<T>(
   items: readonly T[],
   groups: readonly Group[],
   slots: Record<string, readonly T[] | undefined>,
 ): boolean {
-  const spare = items.length - groups.filter(({ arity }) => arity === "one").length;
+  const single = groups.filter(({ arity }) => arity === "one").length;
+  const share = Math.floor((items.length - single) / (groups.length - single));
   let next = 0;
   for (const { name, arity } of groups) {
-    const count = arity === "one" ? 1 : Math.max(spare, 0);
+    const count = arity === "one" ? 1 : Math.max(share, 0);
     slots[name] = items.slice(next, next + count);
     next += count;
   }

@@ -101,8 +101,8 @@ export class Printer {
     this.text += `\n${this.indentation}`;
   }
 
-  /** Leave out the `entryArguments` that the op's own syntax has named. An implicit terminator is left out too. */
-  region(region: Region, { entryArguments = true, generic = false } = {}): void {
+  /** Leave out the `entryArguments` that the op's own syntax has named. An implicit terminator is left out unless asked for. */
+  region(region: Region, { entryArguments = true, terminators = false, generic = false } = {}): void {
     const outer = this.defaultDialect;
     const { defaultDialect, implicitTerminator } = region.owner?.definition.spec ?? {};
     this.defaultDialect = defaultDialect;
@@ -113,7 +113,7 @@ export class Printer {
       this.indentation += "  ";
       for (let op = block.first; op; op = op.next) {
         const isImplicit = op.name === implicitTerminator && op.uses.length + Object.keys(op.attributes).length === 0;
-        if (isImplicit && !generic) continue;
+        if (isImplicit && !terminators && !generic) continue;
         this.newline();
         this.operation(op);
       }
