@@ -1,15 +1,20 @@
 import { Registry } from "../define/dialect.ts";
+import * as affine from "./affine/index.ts";
 import * as arith from "./arith/index.ts";
 import * as builtin from "./builtin/index.ts";
 import * as cf from "./cf/index.ts";
 import * as func from "./func/index.ts";
 import * as math from "./math/index.ts";
+import * as memref from "./memref/index.ts";
 import * as mg from "./mg/index.ts";
+import * as scf from "./scf/index.ts";
 import * as tensor from "./tensor/index.ts";
+import * as vector from "./vector/index.ts";
 
-export { arith, builtin, cf, func, math, mg, tensor };
+export * from "./shared/mixed-list.ts";
+export { affine, arith, builtin, cf, func, math, memref, mg, scf, tensor, vector };
 
-const ALL = [builtin, func, mg, arith, math, cf, tensor];
+const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine];
 
 /** A new registry of every dialect here. */
 export const standardRegistry = (): Registry => new Registry(ALL.map(({ dialect }) => dialect));

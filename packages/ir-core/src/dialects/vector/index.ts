@@ -1,0 +1,17 @@
+import { type Dialect, opsIn } from "../../define/dialect.ts";
+import { materializeConstant } from "../arith/constant.ts";
+import * as memory from "./memory.ts";
+import * as positions from "./positions.ts";
+import * as values from "./values.ts";
+
+export * from "./memory.ts";
+export * from "./positions.ts";
+export * from "./values.ts";
+
+export const dialect: Dialect = {
+  name: "vector",
+  summary: "Values that a machine's vector registers hold.",
+  ops: opsIn(memory, positions, values),
+  attributes: [values.combiningKind],
+  materializeConstant,
+};
