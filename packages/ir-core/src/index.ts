@@ -34,6 +34,7 @@ export * from "./text/name-scopes.ts";
 export * from "./text/op-state.ts";
 export * from "./text/parse-affine.ts";
 export * from "./text/parse-module.ts";
+export { isNumberType } from "./text/parse-number.ts";
 export { parseShape } from "./text/parse-type.ts";
 export * from "./text/parser.ts";
 export * from "./text/printer.ts";

@@ -4,6 +4,7 @@ import * as arith from "./arith/index.ts";
 import * as builtin from "./builtin/index.ts";
 import * as cf from "./cf/index.ts";
 import * as func from "./func/index.ts";
+import * as llvm from "./llvm/index.ts";
 import * as math from "./math/index.ts";
 import * as memref from "./memref/index.ts";
 import * as mg from "./mg/index.ts";
@@ -12,9 +13,9 @@ import * as tensor from "./tensor/index.ts";
 import * as vector from "./vector/index.ts";
 
 export * from "./shared/mixed-list.ts";
-export { affine, arith, builtin, cf, func, math, memref, mg, scf, tensor, vector };
+export { affine, arith, builtin, cf, func, llvm, math, memref, mg, scf, tensor, vector };
 
-const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine];
+const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, llvm];
 
 /** A new registry of every dialect here. */
 export const standardRegistry = (): Registry => new Registry(ALL.map(({ dialect }) => dialect));

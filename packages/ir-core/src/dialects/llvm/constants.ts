@@ -1,0 +1,50 @@
+import { anyAttribute } from "../../define/attribute-specs.ts";
+import { defineOp } from "../../define/op.ts";
+import { constantLike, pure } from "../../define/traits.ts";
+import { FloatAttr, IntegerAttr, StringAttr } from "../../ir/attributes.ts";
+import { DenseElementsAttr } from "../../ir/dense.ts";
+import type { Attribute, Type } from "../../ir/interned.ts";
+import { FloatType, IntegerType, i8 } from "../../ir/types.ts";
+import { ArrayType, anyValue, arrayType, lanesOf } from "./types.ts";
+
+/** The innermost type of nested arrays and vectors, and how many of it they hold. */
+export function scalarsOf(type: Type): { scalar: Type; count: number } {
+  const outer = type instanceof ArrayType ? type : lanesOf(type);
+  if (!outer) return { scalar: type, count: 1 };
+  const { scalar, count } = scalarsOf(outer.elementType);
+  return { scalar, count: count * outer.length };
+}
+
+/** Whether the attribute can give a value of the type. An integer takes the type's width. */
+export function fitsType(value: Attribute, type: Type): boolean {
+  if (value instanceof StringAttr) return type === arrayType(value.value.length, i8);
+  if (value instanceof IntegerAttr) return type instanceof IntegerType;
+  if (value instanceof FloatAttr) return type === value.type;
+  if (!(value instanceof DenseElementsAttr)) return false;
+  const { scalar, count } = scalarsOf(type);
+  const isOfKind =
+    value.elementType instanceof FloatType ? scalar === value.elementType : scalar instanceof IntegerType;
+  return isOfKind && count === value.length;
+}
+
+export const Constant = defineOp("llvm.mlir.constant", {
+  summary: "A number, a string, or a vector or array of numbers.",
+  results: { result: anyValue },
+  attributes: { value: anyAttribute },
+  traits: [pure, constantLike],
+  format: "`(` $value `)` attr-dict `:` type($result)",
+  verify: ({ value, result }) =>
+    fitsType(value, result.type) ? undefined : `has a value that cannot have type '${result.type}'`,
+});
+
+const filler = (name: string, summary: string) =>
+  defineOp(`llvm.mlir.${name}`, {
+    summary,
+    results: { result: anyValue },
+    traits: [pure],
+    format: "attr-dict `:` type($result)",
+  });
+
+export const Undef = filler("undef", "A value whose bits may be any.");
+export const Poison = filler("poison", "A value that must not affect the program.");
+export const Zero = filler("zero", "A value whose bits are all zero: for a pointer, null.");
