@@ -1,0 +1,1 @@
+export { translateToLLVMIR } from "./translate.ts";

@@ -1,0 +1,45 @@
+import { failOp, type Operation, quote, StringAttr, SymbolTable } from "@mountain-goat/ir-core";
+import { llvm } from "@mountain-goat/ir-core/dialects";
+import { bodyText, type ModuleScope } from "./function-body.ts";
+import { functionHeader, globalText } from "./symbols.ts";
+import { expectLowered } from "./unlowered.ts";
+
+/** Written only for a module that asks: otherwise clang's own target holds. */
+const TARGET_LINES = { "llvm.data_layout": "target datalayout", "llvm.target_triple": "target triple" };
+
+const targetLines = ({ attributes }: Operation): string[] =>
+  Object.entries(TARGET_LINES).flatMap(([name, start]) => {
+    const value = attributes[name];
+    return value instanceof StringAttr ? [`${start} = ${quote(value.value)}`] : [];
+  });
+
+/** LLVM IR for a verified module of the llvm dialect, which is left as it is. */
+export function translateToLLVMIR(module: Operation): string {
+  expectLowered(module);
+  const symbols = new SymbolTable(module);
+  const intrinsics = new Map<string, string>();
+  const nodes = new Map<string, string>();
+  const scope: ModuleScope = {
+    declareIntrinsic: (name, declaration) => symbols.lookup(name) ?? intrinsics.set(name, declaration),
+    metadata(contents) {
+      const name = nodes.get(contents) ?? `!${nodes.size}`;
+      nodes.set(contents, name);
+      return name;
+    },
+  };
+  const globals: string[] = [];
+  const functions: string[] = [];
+  for (const op of module.regions[0].entry.ops) {
+    const func = llvm.Func.match(op);
+    if (func) functions.push(functionHeader(func) + (func.body.isEmpty ? "" : ` {\n${bodyText(func.body, scope)}}`));
+    else globals.push(globalText(llvm.Global.match(op) ?? failOp(op, "cannot stand outside a function")));
+  }
+  const paragraphs = [
+    ["; ModuleID = 'LLVMDialectModule'", 'source_filename = "LLVMDialectModule"', ...targetLines(module)].join("\n"),
+    globals.join("\n"),
+    functions.join("\n\n"),
+    [...intrinsics.values()].join("\n"),
+    Array.from(nodes, ([contents, name]) => `${name} = !{${contents}}`).join("\n"),
+  ];
+  return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
+}
