@@ -8,6 +8,8 @@ export interface Diagnostic {
   readonly location?: Location;
   /** How many characters the caret range covers, from the location on. */
   readonly length?: number;
+  /** How many more it covers before the location. */
+  readonly lead?: number;
   readonly notes?: readonly Diagnostic[];
 }
 
@@ -37,25 +39,25 @@ export interface RenderOptions {
 const WIDEST_EXCERPT = 160;
 
 /** The line, clipped around the caret, and the marks to go under it. */
-function excerpt(line: string, column: number, length: number): [string, string] {
+function excerpt(line: string, column: number, lead: number, length: number): [string, string] {
   const caret = Math.min(Math.max(column - 1, 0), line.length);
   const start = Math.max(Math.min(caret - WIDEST_EXCERPT / 2, line.length - WIDEST_EXCERPT), 0);
   const end = Math.min(start + WIDEST_EXCERPT, line.length);
   // A control character from the input must not reach the terminal, and a tab would move the caret.
   const shown = line.slice(start, end).replace(/\p{Cc}/gu, " ");
-  const lead = start > 0 ? "..." : "";
-  const marks = "^".padEnd(Math.min(length, end - caret), "~");
-  return [lead + shown + (end < line.length ? "..." : ""), " ".repeat(lead.length + caret - start) + marks];
+  const cut = start > 0 ? "..." : "";
+  const before = "~".repeat(Math.min(lead, caret - start)).padStart(cut.length + caret - start);
+  return [cut + shown + (end < line.length ? "..." : ""), before + "^".padEnd(Math.min(length, end - caret), "~")];
 }
 
 export function renderDiagnostic(diagnostic: Diagnostic, options: RenderOptions = {}): string {
-  const { severity, message, location, length = 1, notes = [] } = diagnostic;
+  const { severity, message, location, lead = 0, length = 1, notes = [] } = diagnostic;
   const { sourceLine, paint = (_, text) => text } = options;
   let text = `${location ? `${describeLocation(location)}: ` : ""}${paint(severity, `${severity}:`)} ${message}\n`;
   const position = location && sourcePosition(location);
   const line = position && sourceLine?.(position.file, position.line);
   if (position && line !== undefined) {
-    const [shown, marks] = excerpt(line, position.column, length);
+    const [shown, marks] = excerpt(line, position.column, lead, length);
     text += `${shown}\n${paint("caret", marks)}\n`;
   }
   return text + notes.map((each) => renderDiagnostic(each, options)).join("");

@@ -1,0 +1,65 @@
+import { didYouMean, printOp } from "@mountain-goat/ir-core";
+import {
+  filterCommandLine,
+  parseFilterCommandLine,
+  readInput,
+  runTool,
+  UsageError,
+  writeOutput,
+} from "@mountain-goat/ir-core/tool";
+import manifest from "../package.json" with { type: "json" };
+import { type Compilation, cHeader, compile } from "./index.ts";
+
+interface Options {
+  emit: string | string[];
+  header: boolean;
+  lib: boolean;
+  mlirPrintDebuginfo: boolean;
+  mlirPrintOpGeneric: boolean;
+}
+
+type Writer = (compilation: Compilation, options: Partial<Options>) => string;
+
+const WRITERS = new Map<string, Writer>([
+  [
+    "mlir",
+    ({ module }, options) =>
+      printOp(module, { generic: options.mlirPrintOpGeneric, debugInfo: options.mlirPrintDebuginfo }),
+  ],
+  ["header", ({ signatures }) => cHeader(signatures)],
+]);
+
+const KINDS = [...WRITERS.keys()];
+
+const cli = filterCommandLine({
+  name: "mgfront",
+  version: manifest.version,
+  summary: "Checks a Mountain Goat program, and writes it in the mg dialect.",
+  examples: [
+    "mgfront prog.mg | mg-opt -O2",
+    "mgfront --lib model.mg -o model.mlir",
+    "mgfront --header model.mg -o model.h",
+  ],
+})
+  .option("--emit <kind>", `What to write: ${KINDS.join(" or ")} (default: mlir)`)
+  .option("--header", "Short for --emit header: the C declarations of what --lib exports")
+  .option("--lib", "Leave out main, and export the functions")
+  .option("--mlir-print-debuginfo", "Print each op's place in the source")
+  .option("--mlir-print-op-generic", "Print every op in the generic form");
+
+function writerFor({ emit = [], header }: Partial<Options>): Writer {
+  const [kind = "mlir", other] = new Set([emit, header ? "header" : []].flat());
+  if (other !== undefined) throw new UsageError(`cannot emit both '${kind}' and '${other}'`);
+  const writer = WRITERS.get(kind);
+  if (!writer) throw new UsageError(`--emit takes ${KINDS.join(" or ")}, not '${kind}'${didYouMean(kind, KINDS)}`);
+  return writer;
+}
+
+runTool("mgfront", async (reporter) => {
+  const line = parseFilterCommandLine<Options>(cli);
+  if (!line) return;
+  const write = writerFor(line.options);
+  const source = await readInput(line.input);
+  reporter.remember(source);
+  writeOutput(line.output, write(compile(source.text, { file: source.file, library: line.options.lib }), line.options));
+});

@@ -1,0 +1,3 @@
+export { type Compilation, type CompileOptions, compile } from "./compile.ts";
+export { cHeader, type Signature } from "./emit/header.ts";
+export { LIMITS } from "./limits.ts";
