@@ -7,7 +7,7 @@ import { locationOf } from "../syntax/source.ts";
 import type { Def, Parameter } from "../syntax/tree.ts";
 import type { Callable, CallSite } from "./call-site.ts";
 import { Evaluator } from "./evaluator.ts";
-import { described, type Operand, originNotes, requireWithinLimits, shapeText } from "./operand.ts";
+import { described, type Operand, originNotes, requireWithinLimits, shapeText, transposeAdvice } from "./operand.ts";
 
 /** A function of the user's. */
 export interface Definition extends Callable {
@@ -16,10 +16,11 @@ export interface Definition extends Callable {
   readonly callee: Callee | undefined;
 }
 
-function adviceForMisfit({ datum, span }: Operand, wanted: Shape): string | false {
-  const shape = shapeOf(datum);
-  if (shapesCompatible(mg.swapLastTwo(shape), wanted)) return `'transpose(${excerpt(span)})' would fit`;
-  if (shape.length === 0) return wanted.length === 2 && `a number is not a matrix; '[[${excerpt(span)}]]' is 1x1`;
+function adviceForMisfit(operand: Operand, wanted: Shape): string | false {
+  const shape = shapeOf(operand.datum);
+  if (shapesCompatible(mg.swapLastTwo(shape), wanted)) return transposeAdvice(operand);
+  if (shape.length === 0)
+    return wanted.length === 2 && `a number is not a matrix; '[[${excerpt(operand.span)}]]' is 1x1`;
   return shape.includes(1) && shape.length === wanted.length && "an argument is not stretched to fit";
 }
 

@@ -1,9 +1,9 @@
 // A checked expression, and the words that messages use for it.
 import { type Diagnostic, isStatic, type Shape } from "@mountain-goat/ir-core";
 import { type Datum, shapeOf } from "../emit/datum.ts";
-import { type Mark, noteAt, quoted, reject } from "../errors.ts";
+import { excerpt, type Mark, noteAt, quoted, reject } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import type { Span } from "../syntax/source.ts";
+import { type Span, textOf } from "../syntax/source.ts";
 
 export interface Operand {
   readonly datum: Datum;
@@ -19,6 +19,12 @@ export function shapeText(shape: Shape): string {
 
 /** `'w' (2x3)`. */
 export const described = ({ span, datum }: Operand): string => `${quoted(span)} (${shapeText(shapeOf(datum))})`;
+
+/** For an operand that would fit the other way round. */
+export function transposeAdvice({ span }: Operand): string {
+  const inner = /^transpose\((\w+)\)$/.exec(textOf(span))?.[1];
+  return `'${inner ?? `transpose(${excerpt(span)})`}' would fit`;
+}
 
 /** Where the names among the operands got their shapes. */
 export function originNotes(...operands: readonly Operand[]): Diagnostic[] {

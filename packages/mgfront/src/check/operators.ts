@@ -3,9 +3,9 @@ import { mg } from "@mountain-goat/ir-core/dialects";
 import { asTensor, type Datum, shapeOf } from "../emit/datum.ts";
 import { alignedSizes, type BinaryName, binary } from "../emit/elementwise.ts";
 import { matmul } from "../emit/structure.ts";
-import { excerpt, hint, type Mark, reject } from "../errors.ts";
+import { hint, type Mark, reject } from "../errors.ts";
 import type { Operator } from "../syntax/tree.ts";
-import { described, type Operand, originNotes } from "./operand.ts";
+import { described, type Operand, originNotes, transposeAdvice } from "./operand.ts";
 
 /** Checks two operands, and emits what joins them. */
 type BinaryRule = (builder: Builder, lhs: Operand, rhs: Operand, mark: Mark) => Datum;
@@ -15,10 +15,10 @@ const clash = ([a, b]: readonly [Size, Size]): boolean => a !== 1 && b !== 1 && 
 const stretchesToFit: Fits = (a, b) => !alignedSizes(a, b).some(clash);
 const multiplies: Fits = (a, b) => a.length === 2 && b.length === 2 && sizesCompatible(a[1], b[0]);
 
-function transposeAdvice(lhs: Operand, rhs: Operand, fits: Fits): string | false {
+function whichToTranspose(lhs: Operand, rhs: Operand, fits: Fits): string | false {
   const [a, b] = [shapeOf(lhs.datum), shapeOf(rhs.datum)];
   const culprit = fits(a, mg.swapLastTwo(b)) ? rhs : fits(mg.swapLastTwo(a), b) && lhs;
-  return culprit && `'transpose(${excerpt(culprit.span)})' would fit`;
+  return culprit && transposeAdvice(culprit);
 }
 
 const VERBS: Record<BinaryName, string> = {
@@ -41,7 +41,7 @@ export const elementwise =
       mark,
       `cannot ${VERBS[name]} ${described(lhs)} and ${described(rhs)}: sizes differ in dimension ${axis} (${sizes[axis].join(" vs ")})`,
       ...originNotes(lhs, rhs),
-      hint(meantProduct || transposeAdvice(lhs, rhs, stretchesToFit) || "only a size of 1 stretches to meet another"),
+      hint(meantProduct || whichToTranspose(lhs, rhs, stretchesToFit) || "only a size of 1 stretches to meet another"),
     );
   };
 
@@ -58,7 +58,7 @@ const matrixProduct: BinaryRule = (builder, lhs, rhs, mark) => {
     mark,
     `cannot multiply ${described(lhs)} by ${described(rhs)}: the left's columns and the right's rows differ (${a[1]} vs ${b[0]})`,
     ...originNotes(lhs, rhs),
-    hint(transposeAdvice(lhs, rhs, multiplies)),
+    hint(whichToTranspose(lhs, rhs, multiplies)),
     hint(meantElementwise),
   );
 };
