@@ -9,6 +9,7 @@ export * from "./define/value-specs.ts";
 export * from "./define/verifier.ts";
 export * from "./ir/affine-expr.ts";
 export * from "./ir/affine-map.ts";
+export * from "./ir/affine-simplify.ts";
 export * from "./ir/attributes.ts";
 export * from "./ir/block.ts";
 export * from "./ir/builder.ts";

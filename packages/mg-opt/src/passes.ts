@@ -1,12 +1,18 @@
 import type { Pass } from "@mountain-goat/ir-core";
+import { lowerAffine } from "./conversions/lower-affine.ts";
+import { convertScfToCf } from "./conversions/scf-to-cf.ts";
+import { canonicalize } from "./transforms/canonicalize.ts";
+import { cse } from "./transforms/cse.ts";
+import { loopInvariantCodeMotion } from "./transforms/loop-invariant-code-motion.ts";
+import { symbolDce } from "./transforms/symbol-dce.ts";
 
 /** Every pass that has a flag, under the headings of the help. */
 export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
-  "General passes": [],
+  "General passes": [canonicalize, cse, symbolDce, loopInvariantCodeMotion],
 
   "Stage 2 passes": [],
 
-  "Stage 3 passes": [],
+  "Stage 3 passes": [lowerAffine, convertScfToCf],
 };
 
 export const passesByName: ReadonlyMap<string, Pass> = new Map(

@@ -31,10 +31,11 @@ export function effectsOf(op: Operation): readonly Effect[] | undefined {
 
 export const isEffectFree = (op: Operation): boolean => effectsOf(op)?.length === 0;
 
-export function isDead(op: Operation): boolean {
-  if (op.isUsed || op.has(terminator)) return false;
-  return effectsOf(op)?.every(({ kind }) => kind === "read" || kind === "allocate") ?? false;
-}
+/** Whether nothing but its results would be missed. */
+export const isRemovable = (op: Operation): boolean =>
+  !op.has(terminator) && (effectsOf(op)?.every(({ kind }) => kind === "read" || kind === "allocate") ?? false);
+
+export const isDead = (op: Operation): boolean => !op.isUsed && isRemovable(op);
 
 /** Erases the unused ops inside `root`, last first, so that one sweep takes whole chains. */
 export function eraseDeadOps(root: Operation): void {

@@ -1,3 +1,5 @@
+import { type AffineExpr, isAffineVariable, isSymbolic } from "./affine-expr.ts";
+import { AffineMap } from "./affine-map.ts";
 import { bitsToFloat, floatToBits } from "./float-format.ts";
 import { Attribute, intern, type Show, type Type } from "./interned.ts";
 import { floatLiteral, keywordOrString, quote, symbolName } from "./spelling.ts";
@@ -9,6 +11,7 @@ import {
   IntegerType,
   i1,
   i64,
+  isStatic,
   type MemRefType,
   multiplySizes,
   type Shape,
@@ -183,9 +186,32 @@ export function rowMajorStrides(shape: Shape): Size[] {
   return strides;
 }
 
-/** Undefined where the layout is some other attribute. */
+/** Undefined unless the map is a sum of dimensions, each times something that is fixed, and an offset. */
+function stridesOfMap({ dims, results }: AffineMap): StridedLayout | undefined {
+  // The offset comes last.
+  const totals: Size[] = new Array(dims + 1).fill(0);
+  const add = (position: number, size: Size): boolean => {
+    const total = totals[position];
+    totals[position] = isStatic(total) && isStatic(size) ? total + size : DYNAMIC;
+    return true;
+  };
+  const times = (factor: Size, fixed: AffineExpr): Size =>
+    multiplySizes(factor, typeof fixed === "number" ? fixed : DYNAMIC);
+  const collect = (expr: AffineExpr, factor: Size): boolean => {
+    if (typeof expr === "number" || isSymbolic(expr)) return add(dims, times(factor, expr));
+    if (isAffineVariable(expr)) return add(expr.position, factor);
+    if (expr.kind === "+") return collect(expr.lhs, factor) && collect(expr.rhs, factor);
+    return expr.kind === "*" && collect(expr.lhs, times(factor, expr.rhs));
+  };
+  return results.length === 1 && collect(results[0], 1)
+    ? { strides: totals.slice(0, dims), offset: totals[dims] }
+    : undefined;
+}
+
+/** Undefined for a layout that strides cannot express. */
 export function stridedLayoutOf({ layout, shape }: MemRefType): StridedLayout | undefined {
   if (!layout) return { strides: rowMajorStrides(shape), offset: 0 };
+  if (layout instanceof AffineMap) return stridesOfMap(layout);
   return layout instanceof StridedLayoutAttr ? layout : undefined;
 }
 

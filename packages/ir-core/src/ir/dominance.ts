@@ -83,9 +83,21 @@ export class Dominance {
     return !!block.parentOp?.has(graphRegions) || !this.subtree(block);
   }
 
+  /** The blocks that can be reached, each followed at once by all that it dominates. */
+  preorder(region: Region): Block[] {
+    if (region.first === region.last) return region.blocks;
+    const blocks: Block[] = [];
+    for (const [block, { start }] of this.tree(region)) blocks[start] = block;
+    return blocks;
+  }
+
   private subtree(block: Block): Subtree | undefined {
-    const { region } = block;
-    if (region && !this.trees.has(region)) this.trees.set(region, dominatorTree(region));
-    return region && this.trees.get(region)?.get(block);
+    return block.region && this.tree(block.region).get(block);
+  }
+
+  private tree(region: Region): Map<Block, Subtree> {
+    const tree = this.trees.get(region) ?? dominatorTree(region);
+    this.trees.set(region, tree);
+    return tree;
   }
 }

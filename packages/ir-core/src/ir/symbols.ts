@@ -28,15 +28,22 @@ function mapReferences(attribute: Attribute, replace: (reference: SymbolRefAttr)
   return dictionaryAttr(Object.fromEntries(entries));
 }
 
+/** The symbol references among the op's own attributes. */
+export function referencesOn({ attributes }: Operation): SymbolRefAttr[] {
+  const references: SymbolRefAttr[] = [];
+  const record = (reference: SymbolRefAttr): SymbolRefAttr => {
+    references.push(reference);
+    return reference;
+  };
+  for (const name in attributes) mapReferences(attributes[name], record);
+  return references;
+}
+
 /** The outermost name of each symbol reference on the op or inside it, once for each reference. */
 export function referencedSymbols(root: Operation): string[] {
   const names: string[] = [];
-  const record = (reference: SymbolRefAttr): SymbolRefAttr => {
-    names.push(reference.path[0]);
-    return reference;
-  };
-  root.walk(({ attributes }) => {
-    for (const name in attributes) mapReferences(attributes[name], record);
+  root.walk((op) => {
+    for (const { path } of referencesOn(op)) names.push(path[0]);
   });
   return names;
 }

@@ -19,6 +19,8 @@ export interface Conversion {
   readonly types?: TypeConverter;
   /** The target: an op for which this holds must not be left. Others are converted where a pattern can. */
   readonly isIllegal?: (op: Operation) => boolean;
+  /** Goes through each block from its end, so that a lowering which splits it moves each op only once. */
+  readonly backward?: boolean;
 }
 
 /** The casts that one conversion has made. Those that end up unused are erased. */
@@ -114,7 +116,7 @@ export const lowering = <View, Named>(
 const LONGEST_CHAIN = 64;
 
 /** Lowers the ops inside `root`, outermost first, and then whatever the patterns made of each. */
-export function convert(root: Operation, { patterns, types, isIllegal }: Conversion): void {
+export function convert(root: Operation, { patterns, types, isIllegal, backward }: Conversion): void {
   const index = indexByRoot(patterns);
   const bridges = new Bridges(types);
   const legalize = (op: Operation, depth: number): void => {
@@ -127,8 +129,8 @@ export function convert(root: Operation, { patterns, types, isIllegal }: Convers
     if (candidates.some((pattern) => pattern.apply(op, rewriter))) for (const each of made) legalize(each, depth + 1);
   };
   const pending: Operation[] = [];
-  root.walk((op) => index.has(op.definition) && pending.push(op));
-  for (const op of pending) legalize(op, 0);
+  root.walk((op) => index.has(op.definition) && pending.push(op), backward ? "post" : "pre");
+  for (const op of backward ? pending.reverse() : pending) legalize(op, 0);
   bridges.eraseUnused();
   if (!isIllegal) return;
   root.walk((op) => {

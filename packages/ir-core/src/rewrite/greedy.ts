@@ -24,6 +24,8 @@ function homeOfConstant(op: Operation): Block | undefined {
 class GreedyDriver implements RewriteListener {
   private readonly worklist: Operation[] = [];
   private readonly queued = new Set<Operation>();
+  /** Ops that may be costly to look at and are touched often: they wait until the worklist is empty. */
+  private readonly deferred = new Set<Operation>();
   private readonly constants = new Map<Block, Map<string, Operation>>();
 
   constructor(
@@ -35,9 +37,12 @@ class GreedyDriver implements RewriteListener {
 
   erasing(erased: Operation): void {
     erased.walk((op) => {
-      for (const { value } of op.uses) if (value.definingOp) this.enqueue(value.definingOp);
+      for (const { value } of op.uses) {
+        if (value.definingOp && value.hasOneUse) this.enqueue(value.definingOp);
+        else if (value.definingOp) this.deferred.add(value.definingOp);
+      }
     });
-    if (erased.parentOp) this.enqueue(erased.parentOp);
+    if (erased.parentOp) this.deferred.add(erased.parentOp);
   }
 
   replacing(value: Value): void {
@@ -50,7 +55,7 @@ class GreedyDriver implements RewriteListener {
     for (const op of ops) if (op.has(constantLike)) this.placeConstant(op, lastConstants);
     for (const op of ops.reverse()) this.enqueue(op);
     let rewrites = 0;
-    for (let op = this.worklist.pop(); op; op = this.worklist.pop()) {
+    for (let op = this.next(); op; op = this.next()) {
       this.queued.delete(op);
       if (!op.block || op === root || !this.simplify(op)) continue;
       if (++rewrites > MOST_REWRITES_PER_OP * (ops.length + 100)) {
@@ -58,6 +63,14 @@ class GreedyDriver implements RewriteListener {
       }
     }
     return rewrites > 0;
+  }
+
+  private next(): Operation | undefined {
+    if (this.worklist.length === 0) {
+      for (const op of this.deferred) this.enqueue(op);
+      this.deferred.clear();
+    }
+    return this.worklist.pop();
   }
 
   private enqueue(op: Operation): void {

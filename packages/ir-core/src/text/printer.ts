@@ -161,6 +161,7 @@ export class Printer {
     const regions = this.text && `${this.text})`;
     const signature = formatSignature(typesOf(operands), typesOf(op.results), this.show);
     const names = Object.keys(attributes).filter((name) => name !== UNDECLARED_PROPERTIES);
+    if (names.length > 1) for (const name of names.sort()) this.show(attributes[name]);
     const declared = names.filter((name) => definition.isProperty(name));
     const undeclared = attributes[UNDECLARED_PROPERTIES];
     const properties = undeclared ? this.show(undeclared) : this.dictionary(attributes, declared).trimStart();

@@ -36,18 +36,19 @@ export class Variables<Operand = Value> {
   }
 }
 
-/** Expressions with operands in place of variables, as in `%i + symbol(%n)`. `read` lays them out. */
-export function parseInline(
-  parser: Parser,
-  read: (expression: () => AffineExpr) => AffineExpr[],
-): Application<OperandRef> {
-  const variables = new Variables<OperandRef>();
+/** Reads expressions with operands in place of variables, as in `%i + symbol(%n)`. */
+export function inlineReader(parser: Parser, variables: Variables<OperandRef>): () => AffineExpr {
+  // As in MLIR, an operand stays what it was when this reader first met it.
+  const kinds = new Map<string, AffineVariable["kind"]>();
   const variable = (): AffineExpr => {
     const isSymbol = parser.accept("symbol");
     const operand = isSymbol ? parser.between("(", ")", () => parser.operand()) : parser.operand();
-    return variables.of(isSymbol ? "symbol" : "dim", operand, `${operand.name}#${operand.result}`);
+    const key = `${operand.name}#${operand.result}`;
+    const kind = kinds.get(key) ?? (isSymbol ? "symbol" : "dim");
+    kinds.set(key, kind);
+    return variables.of(kind, operand, key);
   };
-  return variables.apply(read(() => parseAffineExpr(parser, variable)));
+  return () => parseAffineExpr(parser, variable);
 }
 
 export function spellInline(printer: Printer, { map, operands }: Application): string[] {

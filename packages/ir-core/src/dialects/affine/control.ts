@@ -4,7 +4,7 @@ import {
   integerAttribute,
   integerSetAttribute,
 } from "../../define/attribute-specs.ts";
-import { defineOp } from "../../define/op.ts";
+import { defineOp, type OpView } from "../../define/op.ts";
 import {
   allocationScope,
   hasParent,
@@ -129,6 +129,23 @@ export const If = defineOp("affine.if", {
   verify: (view, run) => verifyOperands(view.condition, view.operands, run) ?? verifyBranches(view),
   isSpeculatable: () => true,
 });
+
+export const boundsOf = (loop: OpView<typeof For>): [lower: Application, upper: Application] => [
+  { map: loop.lowerBoundMap, operands: loop.lowerBoundOperands },
+  { map: loop.upperBoundMap, operands: loop.upperBoundOperands },
+];
+
+/** The expressions of a set, as a map. */
+export function constraintsOf({ condition: { dims, symbols, constraints }, operands }: OpView<typeof If>): Application {
+  return {
+    map: affineMap(
+      dims,
+      symbols,
+      constraints.map(({ expr }) => expr),
+    ),
+    operands,
+  };
+}
 
 export type Bound = number | Value | Application;
 

@@ -8,9 +8,10 @@ import type { Builder } from "../../ir/builder.ts";
 import type { SymbolTables } from "../../ir/symbols.ts";
 import { elementTypeOf, type MemRefType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
+import type { OperandRef } from "../../text/name-scopes.ts";
 import type { Mixed } from "../shared/mixed-list.ts";
 import { elementOf, indexList } from "../shared/shaped.ts";
-import { parseInline, spellInline, Variables } from "./application.ts";
+import { inlineReader, spellInline, Variables } from "./application.ts";
 import { verifyOperands } from "./validity.ts";
 
 export interface Access {
@@ -21,7 +22,8 @@ export interface Access {
 
 const subscripts: Syntax<Access> = {
   parse(parser, state) {
-    const { map, operands } = parseInline(parser, (expression) => parser.list("[", "]", expression));
+    const variables = new Variables<OperandRef>();
+    const { map, operands } = variables.apply(parser.list("[", "]", inlineReader(parser, variables)));
     state.attributes.map = map;
     state.operands.indices = operands;
   },

@@ -18,7 +18,7 @@ import type { Parser } from "../../text/parser.ts";
 import type { Printer } from "../../text/printer.ts";
 import { expectBody } from "../shared/regions.ts";
 import { indexList } from "../shared/shaped.ts";
-import { type Application, parseInline, spellInline } from "./application.ts";
+import { type Application, inlineReader, spellInline, Variables } from "./application.ts";
 import { verifyOperands } from "./validity.ts";
 
 /** In the order of MLIR's numbers. The names of those for floats end in `f`. */
@@ -78,16 +78,16 @@ export function parallelBounds(view: Bounds, side: Side): Application[] {
 const KEYWORDS = { lower: "max", upper: "min" };
 
 function parseBounds(parser: Parser, state: OpState, side: Side): readonly OperandRef[] {
-  const { map, operands } = parseInline(parser, (expression) => {
-    const bounds = parser.list("(", ")", () =>
-      parser.accept(KEYWORDS[side]) ? parser.list("(", ")", expression) : [expression()],
-    );
-    state.set(
-      `${side}BoundsGroups`,
-      bounds.map(({ length }) => length),
-    );
-    return bounds.flat();
+  const variables = new Variables<OperandRef>();
+  const bounds = parser.list("(", ")", () => {
+    const expression = inlineReader(parser, variables);
+    return parser.accept(KEYWORDS[side]) ? parser.list("(", ")", expression) : [expression()];
   });
+  const { map, operands } = variables.apply(bounds.flat());
+  state.set(
+    `${side}BoundsGroups`,
+    bounds.map(({ length }) => length),
+  );
   state.set(`${side}BoundsMap`, map);
   return operands;
 }

@@ -1,6 +1,6 @@
 import { denseAttribute, integerArrayAttribute, optional, stringAttribute } from "../../define/attribute-specs.ts";
 import { writes } from "../../define/effects.ts";
-import { defineOp } from "../../define/op.ts";
+import { defineOp, SEGMENT_SIZES } from "../../define/op.ts";
 import { pure, terminator } from "../../define/traits.ts";
 import { anyType, exactly, instanceOf, variadic } from "../../define/value-specs.ts";
 import { integerAttr } from "../../ir/attributes.ts";
@@ -182,3 +182,16 @@ export const buildSwitch = (builder: Builder, flag: Value, fallback: Edge, cases
     ),
     case_operand_segments: cases.map(({ operands }) => operands.length),
   }).op;
+
+/** The values that a branch of this dialect decides by. Undefined for any other op. */
+export const testedBy = (op: Operation): Value[] | undefined =>
+  Branch.is(op) ? [] : CondBranch.is(op) || Switch.is(op) ? [op.uses[0].value] : undefined;
+
+/** Has a branch of this dialect pass other values along its edges. */
+export function setEdgeOperands(op: Operation, passed: readonly (readonly Value[])[]): void {
+  const [tested, [first, ...others]] = [testedBy(op) ?? [], passed];
+  const groups = [tested, first, others.flat()];
+  op.setOperands(groups.flat());
+  if (op.definition.storesSegmentSizes) op.setAttribute(SEGMENT_SIZES, op.definition.segmentSizesAttribute(groups));
+  if (Switch.is(op)) op.setAttribute("case_operand_segments", op.definition.segmentSizesAttribute(others));
+}

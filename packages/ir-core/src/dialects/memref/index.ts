@@ -2,6 +2,7 @@ import { type Dialect, opsIn } from "../../define/dialect.ts";
 import { materializeConstant } from "../arith/constant.ts";
 import * as access from "./access.ts";
 import * as buffers from "./buffers.ts";
+import { canonicalizations } from "./canonicalize.ts";
 import * as reshapes from "./reshapes.ts";
 import * as views from "./views.ts";
 
@@ -14,5 +15,6 @@ export const dialect: Dialect = {
   name: "memref",
   summary: "Memory with a shape, and views of it.",
   ops: opsIn(access, buffers, reshapes, views),
+  canonicalizations,
   materializeConstant,
 };

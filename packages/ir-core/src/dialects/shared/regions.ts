@@ -112,3 +112,19 @@ export function buildBlock(
 
 /** Whether the loop's body holds only its terminator. */
 export const hasEmptyBody = ({ regions: [{ entry }] }: Operation): boolean => entry.first === entry.last;
+
+/** What a loop with an empty body gives, where that is plain to see. `runs` says that it makes a trip. */
+export function resultsOfEmptyLoop(body: Region, inits: readonly Value[], runs = false): Value[] | undefined {
+  const { entry } = body;
+  const results = entry.terminator.operands.map((value, i) =>
+    value === entry.arguments[i + 1] ? inits[i] : runs && value.block !== entry ? value : undefined,
+  );
+  return results.every((value) => value !== undefined) ? results : undefined;
+}
+
+/** Says whether it did. */
+export function dropEmptyElse({ op, elseRegion: { first } }: { op: Operation; elseRegion: Region }): boolean {
+  if (!first || first.first !== first.last || op.results.length > 0) return false;
+  first.erase();
+  return true;
+}

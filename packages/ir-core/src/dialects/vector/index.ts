@@ -1,5 +1,6 @@
 import { type Dialect, opsIn } from "../../define/dialect.ts";
 import { materializeConstant } from "../arith/constant.ts";
+import { canonicalizations } from "./canonicalize.ts";
 import * as memory from "./memory.ts";
 import * as positions from "./positions.ts";
 import * as values from "./values.ts";
@@ -13,5 +14,6 @@ export const dialect: Dialect = {
   summary: "Values that a machine's vector registers hold.",
   ops: opsIn(memory, positions, values),
   attributes: [values.combiningKind],
+  canonicalizations,
   materializeConstant,
 };

@@ -181,7 +181,7 @@ export const InsertElement = defineOp("vector.insertelement", {
   fold: ({ source, dest, position }) => foldWrite(source, dest, lane(position)),
 });
 
-const positionFields = (position: readonly Mixed[]): Positioned => ({
+export const positionFields = (position: readonly Mixed[]): Positioned => ({
   static_position: staticPart(position),
   dynamic_position: dynamicPart(position),
 });
