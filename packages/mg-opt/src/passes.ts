@@ -1,5 +1,9 @@
 import type { Pass } from "@mountain-goat/ir-core";
+import { expandStridedMetadata } from "./conversions/expand-strided-metadata.ts";
+import * as toLLVM from "./conversions/llvm/passes.ts";
 import { lowerAffine } from "./conversions/lower-affine.ts";
+import { convertMathToLibm } from "./conversions/math-to-libm.ts";
+import { reconcileUnrealizedCasts } from "./conversions/reconcile-casts.ts";
 import { convertScfToCf } from "./conversions/scf-to-cf.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
 import { cse } from "./transforms/cse.ts";
@@ -12,7 +16,20 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
 
   "Stage 2 passes": [],
 
-  "Stage 3 passes": [lowerAffine, convertScfToCf],
+  "Stage 3 passes": [
+    expandStridedMetadata,
+    lowerAffine,
+    convertScfToCf,
+    toLLVM.convertMathToLLVM,
+    convertMathToLibm,
+    toLLVM.convertVectorToLLVM,
+    toLLVM.finalizeMemRefToLLVM,
+    toLLVM.convertArithToLLVM,
+    toLLVM.convertFuncToLLVM,
+    toLLVM.convertCfToLLVM,
+    toLLVM.convertUbToLLVM,
+    reconcileUnrealizedCasts,
+  ],
 };
 
 export const passesByName: ReadonlyMap<string, Pass> = new Map(

@@ -110,7 +110,9 @@ const setting = (key: string, value: string | boolean | undefined): string | und
   value === undefined ? undefined : `"${key}"=${quote(String(value))}`;
 
 function functionAttributes(func: Func): string {
+  const effects = func.memory?.effects;
   return phrase(
+    effects && `memory(${effects.other}, argmem: ${effects.argMem}, inaccessiblemem: ${effects.inaccessibleMem})`,
     func.always_inline && "alwaysinline",
     func.convergent && "convergent",
     func.no_inline && "noinline",

@@ -11,10 +11,10 @@ const LOWERING_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/^vector\./, "--convert-vector-to-llvm"],
   [/^memref\.(subview|expand_shape|collapse_shape)$/, "--expand-strided-metadata"],
   [/^memref\./, "--finalize-memref-to-llvm"],
-  [/^arith\.(ceil|floor)div/, "--arith-expand"],
   [/^arith\./, "--convert-arith-to-llvm"],
   [/^func\./, "--convert-func-to-llvm"],
   [/^cf\./, "--convert-cf-to-llvm"],
+  [/^ub\./, "--convert-ub-to-llvm"],
   [/^builtin\.unrealized_conversion_cast$/, "--reconcile-unrealized-casts"],
 ];
 

@@ -10,12 +10,13 @@ import * as memref from "./memref/index.ts";
 import * as mg from "./mg/index.ts";
 import * as scf from "./scf/index.ts";
 import * as tensor from "./tensor/index.ts";
+import * as ub from "./ub/index.ts";
 import * as vector from "./vector/index.ts";
 
 export * from "./shared/mixed-list.ts";
-export { affine, arith, builtin, cf, func, llvm, math, memref, mg, scf, tensor, vector };
+export { affine, arith, builtin, cf, func, llvm, math, memref, mg, scf, tensor, ub, vector };
 
-const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, llvm];
+const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, llvm, ub];
 
 /** A new registry of every dialect here. */
 export const standardRegistry = (): Registry => new Registry(ALL.map(({ dialect }) => dialect));

@@ -44,8 +44,8 @@ export class Block extends LinkedList<Operation> implements Link<Block> {
     return argument;
   }
 
-  eraseArgument(position: number): void {
-    this.arguments.splice(position, 1);
+  eraseArgument(position: number, count = 1): void {
+    this.arguments.splice(position, count);
     this.renumberArguments(position);
   }
 

@@ -96,13 +96,13 @@ export class ConversionRewriter extends Rewriter {
 
   /** Gives the block's arguments their converted types. */
   convertArguments(block: Block): void {
-    for (const argument of [...block.arguments]) {
-      const type = this.convertType(argument.type);
-      if (type === argument.type) continue;
-      const replacement = block.addArgument(type, argument.location, argument.position);
+    if (block.arguments.every(({ type }) => this.convertType(type) === type)) return;
+    const old = [...block.arguments];
+    for (const argument of old) {
+      const replacement = block.addArgument(this.convertType(argument.type), argument.location);
       this.replaceUses(argument, replacement, Builder.atStart(block, argument.location));
-      block.eraseArgument(argument.position);
     }
+    block.eraseArgument(0, old.length);
   }
 }
 

@@ -60,8 +60,11 @@ export const ExtractValue = defineOp("llvm.extractvalue", {
   },
 });
 
-export const extractValue = (builder: Builder, container: Value, ...position: number[]): Value =>
+export const extractValue = (builder: Builder, container: Value, position: readonly number[]): Value =>
   builder.value(ExtractValue, { container, position, result: memberType(container.type, position) });
+
+export const insertValue = (builder: Builder, container: Value, position: readonly number[], value: Value): Value =>
+  builder.value(InsertValue, { container, position, value, result: container.type });
 
 const lane = derivedFrom("vector", (type) => lanesOf(type)?.elementType);
 

@@ -1,7 +1,8 @@
 import { integerAttribute, optional, withDefault } from "../../define/attribute-specs.ts";
+import type { NamedSyntax } from "../../define/dialect.ts";
 import { flagsEnum, integerEnum, keywordEnum } from "../../define/enums.ts";
 import type { Syntax } from "../../define/op-spec.ts";
-import type { Attribute } from "../../ir/interned.ts";
+import { Attribute, intern } from "../../ir/interned.ts";
 import { i64 } from "../../ir/types.ts";
 
 const words = (text: string): string[] => text.split(/\s+/);
@@ -42,6 +43,39 @@ export const fastmath = flagsEnum("llvm.fastmath", words("nnan ninf nsz arcp con
 
 /** `#llvm.linkage<internal>`, which a `func.func` may carry as `llvm.linkage`. */
 export const linkageAttr = (linkage: Linkage): Attribute => linkageKind.encode(linkage) as Attribute;
+
+const MEMORY_KINDS = ["other", "argMem", "inaccessibleMem"] as const;
+const ACCESSES = ["none", "read", "write", "readwrite"];
+
+/** What a function may do to the memory that its arguments point to, that the module cannot reach, and all other. */
+export class MemoryEffectsAttr extends Attribute {
+  constructor(readonly effects: Readonly<Record<(typeof MEMORY_KINDS)[number], string>>) {
+    super();
+  }
+
+  format(): string {
+    return `#llvm.memory_effects<${MEMORY_KINDS.map((kind) => `${kind} = ${this.effects[kind]}`).join(", ")}>`;
+  }
+}
+
+export const NO_MEMORY_EFFECTS = intern(
+  new MemoryEffectsAttr({ other: "none", argMem: "none", inaccessibleMem: "none" }),
+);
+
+export const memoryEffects: NamedSyntax<Attribute> = {
+  name: "llvm.memory_effects",
+  parse(parser) {
+    const effects = { ...NO_MEMORY_EFFECTS.effects };
+    const given = parser.list("<", ">", () => {
+      const kind = parser.choice(MEMORY_KINDS);
+      parser.expect("=");
+      effects[kind] = parser.choice(ACCESSES);
+      return kind;
+    });
+    const missing = MEMORY_KINDS.find((kind) => !given.includes(kind));
+    return missing ? parser.fail(`expected an effect for '${missing}'`) : intern(new MemoryEffectsAttr(effects));
+  },
+};
 
 export const fastmathFlags = withDefault(fastmath, []);
 export const alignment = optional(integerAttribute(i64));

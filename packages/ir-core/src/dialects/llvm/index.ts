@@ -1,7 +1,7 @@
 import { type Dialect, opsIn } from "../../define/dialect.ts";
 import * as aggregates from "./aggregates.ts";
 import * as arithmetic from "./arithmetic.ts";
-import { callingConvention, fastmath, linkageKind, overflow, tailCallKind } from "./attributes.ts";
+import { callingConvention, fastmath, linkageKind, memoryEffects, overflow, tailCallKind } from "./attributes.ts";
 import * as constants from "./constants.ts";
 import * as controlFlow from "./control-flow.ts";
 import * as intrinsics from "./intrinsics.ts";
@@ -11,7 +11,7 @@ import * as symbols from "./symbols.ts";
 
 export * from "./aggregates.ts";
 export * from "./arithmetic.ts";
-export { fastmath, type Linkage, linkageAttr, linkageKind, overflow } from "./attributes.ts";
+export { fastmath, type Linkage, linkageAttr, linkageKind, NO_MEMORY_EFFECTS, overflow } from "./attributes.ts";
 export * from "./constants.ts";
 export * from "./control-flow.ts";
 export * from "./intrinsics.ts";
@@ -24,6 +24,6 @@ export const dialect: Dialect = {
   summary: "LLVM IR, instruction for instruction, with block arguments in place of phis.",
   ops: opsIn(symbols, constants, controlFlow, memory, aggregates, arithmetic, intrinsics),
   types: TYPE_SYNTAXES,
-  attributes: [linkageKind, callingConvention, tailCallKind, overflow, fastmath],
+  attributes: [linkageKind, callingConvention, tailCallKind, overflow, fastmath, memoryEffects],
   materializeConstant: (builder, value, result) => builder.value(constants.Constant, { value, result }),
 };

@@ -32,6 +32,7 @@ import {
   callingConvention,
   LINKAGES,
   linkageKind,
+  MemoryEffectsAttr,
   UNNAMED_ADDRESSES,
   VISIBILITIES,
 } from "./attributes.ts";
@@ -76,6 +77,7 @@ export const Func = defineOp("llvm.func", {
     sym_visibility: optional(stringAttribute),
     CConv: withDefault(callingConvention, "ccc"),
     passthrough: optional(attributeOf(ArrayAttr, "array attribute")),
+    memory: optional(attributeOf(MemoryEffectsAttr, "#llvm.memory_effects attribute")),
     convergent: flagAttribute,
     no_inline: flagAttribute,
     always_inline: flagAttribute,
