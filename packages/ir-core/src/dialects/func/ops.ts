@@ -9,6 +9,8 @@ import { definedBy, defineOp } from "../../define/op.ts";
 import { allocationScope, constantLike, hasParent, isolatedFromAbove, pure, terminator } from "../../define/traits.ts";
 import { anyType, derivedFrom, instanceOf, variadic } from "../../define/value-specs.ts";
 import { expectTypes } from "../../define/verifier.ts";
+import { typeAttr } from "../../ir/attributes.ts";
+import type { Operation } from "../../ir/operation.ts";
 import type { Type } from "../../ir/interned.ts";
 import { symbolName } from "../../ir/spelling.ts";
 import { FunctionType, functionType } from "../../ir/types.ts";
@@ -55,6 +57,9 @@ export const Func = defineOp("func.func", {
     return verifySignature(view, view.function_type);
   },
 });
+
+/** Its body and its callers are left to be brought into line. */
+export const setFunctionType = (op: Operation, type: FunctionType): void => op.setAttribute("function_type", typeAttr(type));
 
 export const Return = defineOp("func.return", {
   summary: "Leaves a function.",

@@ -1,0 +1,131 @@
+// The matrix product. A tile of the result stays in registers while a panel of the right side streams past it.
+import { typesOf, type Value } from "@mountain-goat/ir-core";
+import { ELEMENT_BYTES } from "../emit/buffers.ts";
+import { type Index, isKnown } from "../emit/index-math.ts";
+import { copyMatrix } from "./copy-matrix.ts";
+import { LINE_ELEMENTS, type Scratch } from "./scratch.ts";
+import type { Chunk, Matrix, VectorEmitter } from "./vectors.ts";
+
+/** The sum over the depth is taken this much at a time, so that a tile's rows of the left side stay in the cache. */
+const MOST_DEPTH = 256;
+/** Heights whose least common multiple is small, since one block of rows may go through several products. */
+const TILE_HEIGHTS = [8, 6, 4, 3, 2, 1];
+
+/** How one product is cut up. */
+export class ProductShape {
+  readonly lanes: number;
+  /** The size of the tile. The right side is cut into panels as wide as it. */
+  readonly tileRows: number;
+  readonly panelWidth: number;
+  readonly depthBlock: Index;
+  /** How many columns of a block of the right side fit in half of the second-level cache. */
+  readonly columnBlock: number;
+
+  constructor(
+    e: VectorEmitter,
+    readonly rows: Index,
+    readonly depth: Index,
+    readonly width: Index,
+  ) {
+    const { index, target } = e;
+    this.lanes = e.lanesFor(width);
+    const vectors = Math.max(Math.min(target.registers / 8, isKnown(width) ? Math.ceil(width / this.lanes) : target.registers), 1);
+    // One register holds an element of the left side, and a row of the panel takes one for each vector.
+    const mostRows = (target.registers - 1 - vectors) / vectors;
+    this.tileRows = TILE_HEIGHTS.find((height) => height <= mostRows) ?? 1;
+    this.panelWidth = vectors * this.lanes;
+    const even = index.roundUp(index.ceilDiv(depth, index.max(index.ceilDiv(depth, MOST_DEPTH), 1)), LINE_ELEMENTS);
+    this.depthBlock = index.max(index.min(even, depth), 1);
+    const blockDepth = isKnown(this.depthBlock) ? this.depthBlock : MOST_DEPTH;
+    this.columnBlock = Math.max(Math.floor(target.cacheBytes / 2 / ELEMENT_BYTES / blockDepth / this.panelWidth), 1) * this.panelWidth;
+  }
+}
+
+/** Finds the right side's part from `column` on, in the depth block that starts at `start`. */
+export type Panels = (start: Index, blockDepth: Index, column: Index) => Matrix;
+
+interface Tile {
+  readonly lhs: Matrix;
+  readonly rhs: Matrix;
+  readonly out: Matrix;
+  readonly height: number;
+  readonly chunks: readonly Chunk[];
+  readonly depth: Index;
+  /** Whether `out` holds the sum over earlier blocks of the depth. */
+  readonly continues: Value | boolean;
+}
+
+function writeTile(e: VectorEmitter, { lhs, rhs, out, height, chunks, depth, continues }: Tile): void {
+  const cells = Array.from({ length: height }, (_, row) => chunks.map((chunk, vector) => ({ row, chunk, vector }))).flat();
+  const zeros = cells.map(({ chunk }) => e.float.constant(0, chunk.type));
+  const sums = e.fold({ to: depth }, zeros, (k, carried) => {
+    const right = chunks.map((chunk) => e.load(rhs, k, chunk));
+    const column = e.shifted(lhs, 0, k);
+    const left: Value[] = [];
+    return cells.map(({ row, chunk, vector }, cell) => {
+      left[row] ??= e.float.splat(e.element(column, row, 0), chunk.type);
+      return e.multiplyAdd(left[row], right[vector], carried[cell]);
+    });
+  });
+  const added = (): Value[] => cells.map(({ row, chunk }, cell) => e.float.add(e.load(out, row, chunk), sums[cell]));
+  const totals = e.choose(continues, typesOf(sums), added, () => sums);
+  for (const [cell, { row, chunk }] of cells.entries()) e.store(totals[cell], out, row, chunk);
+}
+
+interface Cover {
+  readonly total: Index;
+  readonly piece: number;
+  /** What whole pieces leave over, if they leave anything. */
+  readonly leftover: Index;
+  /** A leftover whose size is not known goes in pieces of this size, the last of which may reach past the end. */
+  readonly least: number;
+}
+
+/** Cuts `0..total` into pieces whose sizes are known. `body` also hears how much of its piece is inside. */
+function cover(e: VectorEmitter, { total, piece, leftover, least }: Cover, body: (start: Index, size: number, inside: Index) => void): void {
+  const whole = leftover === 0 ? total : e.index.roundDown(total, piece);
+  e.loop({ to: whole, step: piece }, (start) => body(start, piece, piece));
+  if (leftover === 0) return;
+  if (isKnown(leftover)) e.when(e.index.less(whole, total), () => body(whole, leftover, leftover));
+  else e.loop({ from: whole, to: total, step: least }, (start) => body(start, least, e.index.sub(total, start)));
+}
+
+/** The left side is read where it lies, unless its rows are not contiguous and are read often enough to repay a copy. */
+function needsCopy({ width, panelWidth }: ProductShape, lhs: Matrix): boolean {
+  return lhs.columnStride !== 0 && lhs.columnStride !== 1 && !(isKnown(width) && width <= 2 * panelWidth);
+}
+
+export interface ProductBlock {
+  readonly lhs: Matrix;
+  readonly panels: Panels;
+  readonly out: Matrix;
+  /** Every block but the last has `mostRows`, a whole number of tiles. */
+  readonly rows: Index;
+  readonly mostRows: Index;
+}
+
+/** Multiplies one block of rows. */
+export function writeProduct(e: VectorEmitter, shape: ProductShape, { lhs, panels, out, rows, mostRows }: ProductBlock, scratch: Scratch): void {
+  const { index } = e;
+  const { depth, width, lanes, tileRows, panelWidth, depthBlock, columnBlock } = shape;
+  const copy = needsCopy(shape, lhs) ? scratch.matrix(mostRows, depthBlock) : undefined;
+  const rowCover = { total: rows, piece: tileRows, leftover: index.rem(shape.rows, tileRows), least: 1 };
+  const columnCover = { piece: panelWidth, leftover: index.rem(width, panelWidth), least: lanes };
+  // With no depth at all, one empty block still has to write the zeros.
+  e.loop({ to: index.max(depth, 1), step: depthBlock }, (start) => {
+    const blockDepth = depth === 0 ? 0 : index.pieceSize(depth, start, depthBlock);
+    const continues = index.less(0, start);
+    const left = copy ?? e.shifted(lhs, 0, start);
+    if (copy) copyMatrix(e, e.shifted(lhs, 0, start), copy, rows, blockDepth);
+    e.pieces(width, columnBlock, (firstColumn, columns) => {
+      cover(e, rowCover, (row, height) => {
+        cover(e, { ...columnCover, total: columns }, (offset, size, inside) => {
+          const column = index.add(firstColumn, offset);
+          const chunks = Array.from({ length: Math.ceil(size / lanes) }, (_, vector) => e.chunk(vector * lanes, lanes, index.sub(inside, vector * lanes)));
+          const rhs = panels(start, blockDepth, column);
+          writeTile(e, { lhs: e.shifted(left, row, 0), rhs, out: e.shifted(out, row, column), height, chunks, depth: blockDepth, continues });
+        });
+      });
+    });
+  });
+}

@@ -1,0 +1,38 @@
+import type { Operation, Value } from "@mountain-goat/ir-core";
+import { mg } from "@mountain-goat/ir-core/dialects";
+import { tensorOperands } from "../tensors/tensor-code.ts";
+import type { Layout } from "./layout.ts";
+
+/** Products work on a whole block of rows at once. What follows them goes row by row. */
+export interface Stage {
+  readonly products: Operation[];
+  readonly rowOps: Operation[];
+}
+
+export interface Stages {
+  /** The inputs that are first copied, because something goes along their rows and those are not contiguous. */
+  readonly gathered: readonly Value[];
+  readonly list: readonly Stage[];
+  /** The computed values whose block has to be in memory. */
+  readonly held: ReadonlySet<Value>;
+}
+
+export function planStages({ ops, inputs, outputs }: Layout): Stages {
+  const list: Stage[] = [{ products: [], rowOps: [] }];
+  const held = new Set<Value>();
+  const stageOf = new Map<Value, number>();
+  for (const op of ops) {
+    const isProduct = mg.Matmul.is(op);
+    const operands = tensorOperands(op).filter((operand) => stageOf.has(operand));
+    const readyAt = (operand: Value): number => (stageOf.get(operand) ?? 0) + Number(isProduct && !mg.Matmul.is(operand.definingOp));
+    const stage = Math.max(0, ...operands.map(readyAt));
+    list[stage] ??= { products: [], rowOps: [] };
+    list[stage][isProduct ? "products" : "rowOps"].push(op);
+    stageOf.set(op.results[0], stage);
+    for (const operand of operands) if (stageOf.get(operand) !== stage) held.add(operand);
+    if (isProduct) held.add(op.results[0]);
+  }
+  const alongRows = new Set([...list.flatMap(({ rowOps }) => rowOps.flatMap(tensorOperands)), ...outputs.keys()]);
+  const gathered = [...inputs].filter(([value, { columnStride }]) => alongRows.has(value) && columnStride !== 0 && columnStride !== 1);
+  return { gathered: gathered.map(([value]) => value), list, held };
+}

@@ -1,0 +1,84 @@
+// `exp` and `log` as branch-free arithmetic, for scalars and vectors alike. Each polynomial interpolates its function
+// at the Chebyshev points of the range given beside it.
+import type { Value } from "@mountain-goat/ir-core";
+import { arith, math } from "@mountain-goat/ir-core/dialects";
+import type { VectorEmitter } from "./vectors.ts";
+
+/** ln 2 in two parts. The first is so short that any exponent times it is exact. */
+const LN2_HIGH = Math.floor(Math.LN2 * 2 ** 32) / 2 ** 32;
+const LN2_LOW = 1.9082149292705877e-10;
+
+const FRACTION_BITS = 52n;
+const BIAS = 1023;
+const SMALLEST_NORMAL = 2 ** -1022;
+
+/** (exp(r) - 1 - r) / r^2 for |r| <= ln(2) / 2. */
+const EXP_TAIL = [
+  0.5000000000000001, 0.16666666666666669, 0.04166666666662413, 0.008333333333330062, 0.0013888888917213717,
+  0.00019841269863053618, 2.4801521295954376e-5, 2.7557268459997064e-6, 2.7620088445409746e-7, 2.510038549551032e-8,
+];
+
+/** (2 atanh(s) - 2s) / s^3, in powers of s^2, for s^2 <= 0.02944. */
+const LOG_TAIL = [
+  0.666666666666667, 0.3999999999989945, 0.28571428626001427, 0.22222211130560726, 0.18182889433757515,
+  0.15331711346672997, 0.14616576421644387,
+];
+
+/** The even and the odd powers go in separate chains, which halves the wait for the result. */
+function polynomial(e: VectorEmitter, x: Value, coefficients: readonly number[]): Value {
+  const square = e.float.mul(x, x);
+  const chain = (parity: number): Value => {
+    const [highest, ...lower] = coefficients.filter((_, power) => power % 2 === parity).reverse();
+    return lower.reduce((sum, coefficient) => e.multiplyAdd(sum, square, coefficient), e.float.constant(highest, x.type));
+  };
+  return e.multiplyAdd(chain(1), x, chain(0));
+}
+
+/** Beyond these, the result is 0 or infinite. */
+const [LEAST_EXP_ARGUMENT, MOST_EXP_ARGUMENT] = [-745.2, 710];
+
+/** exp(x) = 2^k exp(r), with 2^k in two halves, since it need not be a normal number itself. */
+export function exp(e: VectorEmitter, x: Value): Value {
+  const f = e.float;
+  // A result that underflows is slow to compute on some processors, and masks in a softmax ask for many.
+  const vanishes = f.compare(x, "olt", LEAST_EXP_ARGUMENT);
+  const bounded = f.select(vanishes, 0, f.select(f.compare(MOST_EXP_ARGUMENT, "olt", x), MOST_EXP_ARGUMENT, x));
+  // Adding this rounds to a whole number, and leaves k, with a bias for each half, in the low bits.
+  const rounder = 1.5 * 2 ** 52 + 2 * BIAS;
+  const shifted = e.multiplyAdd(bounded, Math.LOG2E, rounder);
+  const k = f.sub(shifted, rounder);
+  const r = e.multiplyAdd(k, -LN2_LOW, e.multiplyAdd(k, -LN2_HIGH, bounded));
+  const near = f.add(e.multiplyAdd(polynomial(e, r, EXP_TAIL), f.mul(r, r), r), 1);
+  const half = f.onBits(arith.ShRUI, f.bits(shifted), 1n);
+  const power = (biased: Value): Value => f.fromBits(f.onBits(arith.ShLI, biased, FRACTION_BITS));
+  return f.select(vanishes, 0, f.mul(f.mul(near, power(half)), power(f.onBits(arith.SubI, f.bits(shifted), half))));
+}
+
+/** log(x) = k ln 2 + 2 atanh(s), where x = 2^k (1 + u), 1 + u is within a factor sqrt 2 of 1, and s = u / (2 + u). */
+export function log(e: VectorEmitter, x: Value): Value {
+  const f = e.float;
+  const bitsOf = (value: number): Value => f.bits(f.constant(value, x.type));
+  const isSubnormal = f.compare(x, "olt", SMALLEST_NORMAL);
+  const normal = f.mul(x, f.select(isSubnormal, 2 ** 54, 1));
+  // Moving the bits by this much makes the exponent change at sqrt(1/2) instead of at 1.
+  const moved = f.onBits(arith.AddI, f.bits(normal), f.onBits(arith.SubI, bitsOf(1), bitsOf(Math.SQRT1_2)));
+  const exponent = f.fromBits(f.onBits(arith.OrI, f.onBits(arith.ShRUI, moved, FRACTION_BITS), bitsOf(2 ** 52)));
+  const k = f.sub(exponent, f.select(isSubnormal, 2 ** 52 + BIAS + 54, 2 ** 52 + BIAS));
+  const fraction = f.onBits(arith.AndI, moved, (1n << FRACTION_BITS) - 1n);
+  const u = f.sub(f.fromBits(f.onBits(arith.AddI, fraction, bitsOf(Math.SQRT1_2))), 1);
+  const s = f.div(u, f.add(u, 2));
+  const square = f.mul(s, s);
+  // 2s = u - su, which keeps the leading term exact.
+  const loss = f.mul(s, e.multiplyAdd(f.neg(square), polynomial(e, square, LOG_TAIL), u));
+  const result = e.multiplyAdd(k, LN2_HIGH, f.add(u, e.multiplyAdd(k, LN2_LOW, f.neg(loss))));
+  const finite = f.select(f.compare(x, "olt", Number.POSITIVE_INFINITY), result, x);
+  return f.select(f.compare(x, "ole", 0), f.select(f.compare(x, "oeq", 0), Number.NEGATIVE_INFINITY, Number.NaN), finite);
+}
+
+/** `x / divisor` as `x * scale * factor`, where the scale keeps the reciprocal from overflowing or underflowing. */
+export function reciprocalOf(e: VectorEmitter, divisor: Value): { scale: Value; factor: Value } {
+  const f = e.float;
+  const size = f.apply(math.AbsF, divisor);
+  const scale = f.select(f.compare(size, "olt", 2 ** -1000), 2 ** 100, f.select(f.compare(size, "ogt", 2 ** 1000), 2 ** -100, 1));
+  return { scale, factor: f.div(1, f.mul(divisor, scale)) };
+}

@@ -1,0 +1,60 @@
+// Stage 2 at each level, top to bottom.
+import { type Step, step } from "@mountain-goat/ir-core";
+import { fusePass, LONG_BLOCK } from "./fusion/fuse.ts";
+import { normalizePass } from "./fusion/normalize.ts";
+import { shareKernelsPass } from "./fusion/share-kernels.ts";
+import { generateLoopsPass } from "./kernels/generate-loops.ts";
+import { planMemoryPass } from "./memory/plan-memory.ts";
+import { tabulateCallsPass } from "./memory/tabulate-calls.ts";
+import { convertMgToAffinePass } from "./plain/convert-mg-to-affine.ts";
+import { wrapMainPass } from "./runtime/c-interface.ts";
+import { outlineParallelPass } from "./runtime/outline-parallel.ts";
+import { checkSizesPass } from "./tensors/check-sizes.ts";
+import { sealSymbolsPass } from "./tensors/seal-symbols.ts";
+import { specializeShapesPass } from "./tensors/specialize-shapes.ts";
+import { csePass } from "./transforms/cse.ts";
+import { inlineTensorCodePass } from "./transforms/inline.ts";
+
+const FINISH = [
+  // Whatever is still a tensor op, and the checks and the C interface.
+  step(convertMgToAffinePass),
+  step(wrapMainPass),
+];
+
+/** The plain lowering. In a very long block equal ops share a nest, or clang would take minutes. */
+const exact = (): Step[] => [
+  step(fusePass, { maxOps: 1, minBlockOps: LONG_BLOCK }),
+  step(shareKernelsPass),
+  step(planMemoryPass, { minKernels: 1 }),
+  step(tabulateCallsPass),
+  ...FINISH,
+];
+
+const vectorised = (cpu: string): Step[] => [
+  // Exported functions get entry points, so that the rest may be inlined or dropped.
+  step(sealSymbolsPass),
+  // Checks are written while the types still are the program's own.
+  step(checkSizesPass),
+  step(inlineTensorCodePass),
+  step(specializeShapesPass),
+  step(normalizePass),
+  // Normalising asks for sizes of computed tensors, which would keep those tensors out of kernels.
+  step(specializeShapesPass),
+  step(csePass),
+  step(fusePass),
+  // From here on, the time to compile follows the number of distinct kernels, not the length of the program.
+  step(shareKernelsPass),
+  step(planMemoryPass),
+  step(tabulateCallsPass),
+  step(generateLoopsPass, { cpu }),
+];
+
+const threaded = (cpu: string): Step[] => [...vectorised(cpu), step(outlineParallelPass), ...FINISH];
+
+/** By their flags. */
+export const LEVELS: Readonly<Record<string, { readonly summary: string; steps(cpu: string): Step[] }>> = {
+  O0: { summary: "The plain lowering, with exact arithmetic", steps: exact },
+  O1: { summary: "Fused and vectorised, on one thread", steps: (cpu) => [...vectorised(cpu), ...FINISH] },
+  O2: { summary: "Fused, vectorised and threaded", steps: threaded },
+  O3: { summary: "The same as -O2", steps: threaded },
+};

@@ -1,0 +1,73 @@
+import { Builder, DYNAMIC, definedBy, definePass, eraseDeadOps, isStaticShape, type Operation, sameElements, type Value } from "@mountain-goat/ir-core";
+import { mg, tensor } from "@mountain-goat/ir-core/dialects";
+import { shapeOf } from "../emit/buffers.ts";
+import { type Index, isKnown } from "../emit/index-math.ts";
+import { checkSizes } from "./check-sizes.ts";
+import { SizeTracker } from "./size-tracker.ts";
+import { isTensor, tensorFunctions } from "./tensor-code.ts";
+
+/** The tensor, in a type that says all that is known of its sizes. */
+function refined(value: Value, user: Operation, sizes: SizeTracker): Value {
+  if (!isTensor(value)) return value;
+  const known = sizes.of(value);
+  const type = value.type.with(shapeOf(known));
+  let source: Value = value;
+  for (let cast = definedBy(source, tensor.Cast); cast && isTensor(cast.source); cast = definedBy(source, tensor.Cast)) {
+    source = cast.source;
+    if (source.type === type) return source;
+  }
+  if (value.type === type) return value;
+  const cast = Builder.before(user).value(tensor.Cast, { source: value, result: type });
+  sizes.set(cast, known);
+  return cast;
+}
+
+function isSound(op: Operation): boolean {
+  const rule = mg.shapeRuleOf(op);
+  return rule !== undefined && mg.violation(rule, (op.results[0] as mg.Tensor).type.shape) === undefined;
+}
+
+function refineOp(op: Operation, sizes: SizeTracker): void {
+  const [result, before] = [op.results[0] as mg.Tensor, op.operands];
+  const declared = result.type;
+  const ruled = sizes.ruledSizes(op) ?? [];
+  const known = declared.shape.map((size, axis): Index => (size === DYNAMIC ? ruled[axis] : size));
+  const tensors = before.filter(isTensor).map((operand) => refined(operand, op, sizes));
+  const takesSizes = mg.Broadcast.is(op) || mg.Reshape.is(op);
+  op.setOperands([...tensors, ...(takesSizes ? known.flatMap((size) => (isKnown(size) ? [] : [size])) : [])]);
+  result.type = declared.with(shapeOf(known));
+  if (!isSound(op)) {
+    // A check in front of this op will stop the program, and must do so only when it runs.
+    op.setOperands(before);
+    result.type = declared;
+  } else if (!sameElements(result.type.shape, declared.shape)) {
+    const cast = Builder.after(op).create(tensor.Cast, { source: result, result: declared });
+    result.replaceUsesWith(cast.result, (use) => use.owner !== cast.op);
+    sizes.set(cast.result, known);
+  }
+}
+
+function specialize(op: Operation, sizes: SizeTracker): void {
+  const check = mg.CheckEqual.match(op);
+  if (check) {
+    if (sizes.resolve(check.first, op) === sizes.resolve(check.second, op)) op.erase();
+    return;
+  }
+  const isStatic = [...op.operands, ...op.results].every((value) => isTensor(value) && isStaticShape(value.type.shape));
+  if (mg.shapeRuleOf(op) && !isStatic) refineOp(op, sizes);
+  else if (mg.shapeRuleOf(op) || mg.Print.is(op)) {
+    for (const use of op.uses) if (definedBy(use.value, tensor.Cast)) use.set(refined(use.value, op, sizes));
+  }
+}
+
+export const specializeShapesPass = definePass({
+  name: "mg-specialize-shapes",
+  summary: "Replace each ? that can be known by its size, and drop the checks that cannot fail",
+  run(module) {
+    checkSizes(module);
+    for (const func of tensorFunctions(module)) {
+      new SizeTracker(specialize).run(func);
+      eraseDeadOps(func);
+    }
+  },
+});

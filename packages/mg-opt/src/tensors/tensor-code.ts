@@ -1,0 +1,31 @@
+import { type Block, type Operation, TensorType, type Type, type Value } from "@mountain-goat/ir-core";
+import { func, type mg } from "@mountain-goat/ir-core/dialects";
+
+export const isTensor = (value: Value): value is mg.Tensor => value.type instanceof TensorType;
+
+export const rankOf = (value: Value): number => (value.type instanceof TensorType ? value.type.rank : 0);
+
+const isTensorType = (type: Type): boolean => type instanceof TensorType;
+
+export const touchesTensors = (op: Operation): boolean => op.results.some(isTensor) || op.uses.some(({ value }) => isTensor(value));
+
+/** Whether stage 2 has work to do in a function. Code that is already lowered is left alone. */
+export function isTensorCode(op: Operation): boolean {
+  const type = func.Func.match(op)?.function_type;
+  if (!type) return false;
+  let found = type.inputs.some(isTensorType) || type.results.some(isTensorType);
+  if (!found) {
+    op.walk((inner) => {
+      found ||= touchesTensors(inner) || inner.name.startsWith("mg.");
+    });
+  }
+  return found;
+}
+
+/** The functions in a module that hold tensor code, declarations included. */
+export const tensorFunctions = (module: Operation): Operation[] => module.regions[0].entry.ops.filter(isTensorCode);
+
+/** The blocks directly inside an op. */
+export const blocksOf = (op: Operation): Block[] => op.regions.flatMap((region) => region.blocks);
+
+export const tensorOperands = (op: Operation): mg.Tensor[] => op.operands.filter(isTensor);
