@@ -21,10 +21,19 @@ export const ELEMENT_RULES: ReadonlyMap<OpDefinition, ElementRule> = new Map<OpD
 
 export const isElementwise = (op: Operation): boolean => ELEMENT_RULES.has(op.definition) || mg.Scalar.is(op);
 
-const SCALAR_OPERATORS: Readonly<Record<string, typeof mg.Add>> = { add: mg.Add, sub: mg.Sub, mul: mg.Mul, div: mg.Div };
+const SCALAR_OPERATORS: Readonly<Record<string, typeof mg.Add>> = {
+  add: mg.Add,
+  sub: mg.Sub,
+  mul: mg.Mul,
+  div: mg.Div,
+};
 
 /** An `mg.scalar` as a binary op and its operands, given what stands for its input and for its number. */
-export function asBinary<T>(op: Operation, input: T, number: (value: number) => T): { definition: typeof mg.Add; lhs: T; rhs: T } {
+export function asBinary<T>(
+  op: Operation,
+  input: T,
+  number: (value: number) => T,
+): { definition: typeof mg.Add; lhs: T; rhs: T } {
   const { reversed, value } = mg.Scalar.view(op);
   const definition = SCALAR_OPERATORS[op.attributes.op instanceof StringAttr ? op.attributes.op.value : ""];
   return reversed ? { definition, lhs: number(value), rhs: input } : { definition, lhs: input, rhs: number(value) };
@@ -32,7 +41,9 @@ export function asBinary<T>(op: Operation, input: T, number: (value: number) => 
 
 /** One element of an elementwise op's result, from those of its operands. */
 export function computeElement(f: FloatMath, op: Operation, operands: readonly Value[]): Value {
-  const scalar = mg.Scalar.is(op) ? asBinary(op, operands[0], (value) => f.constant(value, operands[0].type)) : undefined;
+  const scalar = mg.Scalar.is(op)
+    ? asBinary(op, operands[0], (value) => f.constant(value, operands[0].type))
+    : undefined;
   const rule = ELEMENT_RULES.get(scalar?.definition ?? op.definition);
   if (!rule) throw new Error(`'${op.name}' is not elementwise`);
   return rule(f, ...(scalar ? [scalar.lhs, scalar.rhs] : operands));

@@ -51,13 +51,19 @@ export class Emitter {
   }
 
   /** A loop that carries values from trip to trip. One that is known to make one trip or none is no loop. */
-  fold({ from = 0, to, step = 1 }: Range, initial: readonly Value[], body: (i: Index, carried: readonly Value[]) => readonly Value[]): readonly Value[] {
+  fold(
+    { from = 0, to, step = 1 }: Range,
+    initial: readonly Value[],
+    body: (i: Index, carried: readonly Value[]) => readonly Value[],
+  ): readonly Value[] {
     if (from === to) return initial;
     if (typeof from === "number" && typeof to === "number" && typeof step === "number" && to <= from + step) {
       return to <= from ? initial : body(from, initial);
     }
     const [lower, upper, stride] = [from, to, step].map((bound) => this.index.value(bound));
-    return scf.buildFor(this.builder, { lower, upper, step: stride, inits: initial }, (builder, i, carried) => this.inside(builder, () => body(i, carried)));
+    return scf.buildFor(this.builder, { lower, upper, step: stride, inits: initial }, (builder, i, carried) =>
+      this.inside(builder, () => body(i, carried)),
+    );
   }
 
   loop(range: Range, body: (i: Index) => void): void {
@@ -81,7 +87,12 @@ export class Emitter {
     });
   }
 
-  choose(condition: Value | boolean, types: readonly Type[], ifTrue: () => readonly Value[], ifFalse: () => readonly Value[]): readonly Value[] {
+  choose(
+    condition: Value | boolean,
+    types: readonly Type[],
+    ifTrue: () => readonly Value[],
+    ifFalse: () => readonly Value[],
+  ): readonly Value[] {
     if (typeof condition === "boolean") return condition ? ifTrue() : ifFalse();
     const branch = (write: () => readonly Value[]) => (builder: Builder) => this.inside(builder, write);
     return scf.buildIf(this.builder, condition, types, branch(ifTrue), branch(ifFalse));

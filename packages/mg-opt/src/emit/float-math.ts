@@ -65,7 +65,9 @@ export class FloatMath {
   /** `a * b + c`, rounded once. */
   fma(...operands: [Float, Float, Float]): Value {
     const [a, b, c] = this.alike(operands);
-    return a.type instanceof VectorType ? this.e.value(vector.FMA, { lhs: a, rhs: b, acc: c }) : this.e.value(math.Fma, { a, b, c });
+    return a.type instanceof VectorType
+      ? this.e.value(vector.FMA, { lhs: a, rhs: b, acc: c })
+      : this.e.value(math.Fma, { a, b, c });
   }
 
   compare(a: Float, predicate: Predicate, b: Float): Value {
@@ -89,7 +91,10 @@ export class FloatMath {
 
   /** An integer operation on such bits. */
   onBits(definition: typeof arith.AndI, lhs: Value, rhs: Value | bigint): Value {
-    return this.e.value(definition, { lhs, rhs: typeof rhs === "bigint" ? this.repeated(integerAttr(rhs), lhs.type) : rhs });
+    return this.e.value(definition, {
+      lhs,
+      rhs: typeof rhs === "bigint" ? this.repeated(integerAttr(rhs), lhs.type) : rhs,
+    });
   }
 
   private repeated(element: NumberAttr, type: Type): Value {

@@ -23,7 +23,9 @@ export class IndexMath {
   /** The sizes of a memref. */
   sizesOf(buffer: Value): Index[] {
     const { shape } = buffer.type as ShapedType;
-    return shape.map((size, axis) => (size === DYNAMIC ? this.e.value(memref.Dim, { source: buffer, index: this.value(axis) }) : size));
+    return shape.map((size, axis) =>
+      size === DYNAMIC ? this.e.value(memref.Dim, { source: buffer, index: this.value(axis) }) : size,
+    );
   }
 
   add(...terms: Index[]): Index {

@@ -1,4 +1,15 @@
-import { Block, Builder, definePass, eraseDeadOps, integerOption, type Operation, SymbolTable, typesOf, unitAttr, type Value } from "@mountain-goat/ir-core";
+import {
+  Block,
+  Builder,
+  definePass,
+  eraseDeadOps,
+  integerOption,
+  type Operation,
+  SymbolTable,
+  typesOf,
+  unitAttr,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { func, mg } from "@mountain-goat/ir-core/dialects";
 import { checkSizes } from "../tensors/check-sizes.ts";
 import { addOwnFunction } from "../tensors/seal-symbols.ts";
@@ -22,7 +33,11 @@ class KernelBody {
   copy(op: Operation): Value {
     const operands = op.operands.map((operand) => this.inside(operand));
     const builder = Builder.atEnd(this.block, op.location);
-    const [copy] = builder.generic(op.definition, { operands, resultTypes: typesOf(op.results), attributes: op.attributes }).results;
+    const [copy] = builder.generic(op.definition, {
+      operands,
+      resultTypes: typesOf(op.results),
+      attributes: op.attributes,
+    }).results;
     // Each use gets its own number, so that kernels which differ only in their numbers look alike.
     if (!mg.Constant.is(op)) this.copies.set(op.results[0], copy);
     return copy;
@@ -48,7 +63,10 @@ function stemOf(ops: readonly Operation[]): string {
 
 /** Whether anything but the group's own ops needs the value, directly or through views that are not copied. */
 function escapes(value: Value, members: ReadonlySet<Operation>, computed: ReadonlySet<Operation | undefined>): boolean {
-  return value.users.some((user) => !members.has(user) && (!isView(user) || computed.has(user) || escapes(user.results[0], members, computed)));
+  return value.users.some(
+    (user) =>
+      !members.has(user) && (!isView(user) || computed.has(user) || escapes(user.results[0], members, computed)),
+  );
 }
 
 function fuseBlock(block: Block, groups: readonly Operation[][], symbols: SymbolTable): void {
@@ -57,7 +75,11 @@ function fuseBlock(block: Block, groups: readonly Operation[][], symbols: Symbol
     const body = new KernelBody(computed);
     for (const op of ops) body.copy(op);
     const members = new Set(ops);
-    return { ops, body, outputs: ops.map((op) => op.results[0]).filter((result) => escapes(result, members, computed)) };
+    return {
+      ops,
+      body,
+      outputs: ops.map((op) => op.results[0]).filter((result) => escapes(result, members, computed)),
+    };
   });
   const calls = plans.map(({ ops, body, outputs }) => {
     const last = ops[ops.length - 1];

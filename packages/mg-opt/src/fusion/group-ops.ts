@@ -35,7 +35,9 @@ class Grouping {
         });
       }
     }
-    return [...new Set(this.groups.values())].map(({ ops }) => ops.sort((a, b) => (this.block.precedes(a, b) ? -1 : 1)));
+    return [...new Set(this.groups.values())].map(({ ops }) =>
+      ops.sort((a, b) => (this.block.precedes(a, b) ? -1 : 1)),
+    );
   }
 
   /** A view is computed only for a user that cannot read through it. A cast never is: it is the same buffer. */
@@ -50,7 +52,8 @@ class Grouping {
   private source(value: Value): { group: Group | undefined; keepsRows: boolean } {
     let op = value.definingOp;
     let keepsRows = true;
-    for (; op && isView(op) && !this.groups.has(op); op = op.uses[0].value.definingOp) keepsRows &&= followsRows(op, op.uses[0].value);
+    for (; op && isView(op) && !this.groups.has(op); op = op.uses[0].value.definingOp)
+      keepsRows &&= followsRows(op, op.uses[0].value);
     return { group: this.groups.get(op), keepsRows: keepsRows && !isColumnReduction(op) };
   }
 
@@ -79,4 +82,5 @@ class Grouping {
  * Divides the computations of a block into kernels, each a list of ops in order. An op joins the groups of the
  * operands whose rows it follows, up to `mostOps` in all.
  */
-export const groupOps = (block: Block, mostOps: (op: Operation) => number): Operation[][] => new Grouping(block, mostOps).run();
+export const groupOps = (block: Block, mostOps: (op: Operation) => number): Operation[][] =>
+  new Grouping(block, mostOps).run();

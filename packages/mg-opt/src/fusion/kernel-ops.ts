@@ -1,5 +1,5 @@
 // What a kernel is made of. It works row by row: a row is the last axis, and all its values share the other axes.
-import { type Operation, type Value } from "@mountain-goat/ir-core";
+import type { Operation, Value } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { isElementwise } from "../emit/arithmetic.ts";
 import { isTensor, rankOf } from "../tensors/tensor-code.ts";
@@ -11,7 +11,10 @@ export const isKernel = (op: Operation | undefined): boolean => op?.attributes[K
 
 /** An op that only says where its elements are. A kernel reads through it, with no copy. */
 export const isView = (op: Operation | undefined): boolean =>
-  mg.Broadcast.is(op) || mg.Permute.is(op) || mg.Transpose.is(op) || (tensor.Cast.is(op) && op?.operands.every(isTensor) === true);
+  mg.Broadcast.is(op) ||
+  mg.Permute.is(op) ||
+  mg.Transpose.is(op) ||
+  (tensor.Cast.is(op) && op?.operands.every(isTensor) === true);
 
 export function isColumnReduction(op: Operation | undefined): boolean {
   const reduce = mg.Reduce.match(op);

@@ -23,13 +23,17 @@ const axesOf = (value: mg.Tensor): number[] => value.type.shape.map((_, axis) =>
 /** A broadcast or a reshape of `input`, to a shape given by extents that are numbers or axes of tensors. */
 function resize(b: Builder, definition: typeof mg.Broadcast, input: Value, extents: readonly mg.Extent[]): mg.Tensor {
   const sizes = extents.flatMap((extent) =>
-    typeof extent === "object" && "tensor" in extent ? [b.value(tensor.Dim, { source: extent.tensor, index: arith.indexConstant(b, extent.axis) })] : [],
+    typeof extent === "object" && "tensor" in extent
+      ? [b.value(tensor.Dim, { source: extent.tensor, index: arith.indexConstant(b, extent.axis) })]
+      : [],
   );
-  return b.create(definition, { input, sizes, result: mg.tensorOf(extents.map((extent) => mg.staticSize(extent))) }).result;
+  return b.create(definition, { input, sizes, result: mg.tensorOf(extents.map((extent) => mg.staticSize(extent))) })
+    .result;
 }
 
 const permute = (b: Builder, input: mg.Tensor, permutation: readonly number[]): mg.Tensor =>
-  b.create(mg.Permute, { input, permutation, result: mg.tensorOf(permutation.map((axis) => input.type.shape[axis])) }).result;
+  b.create(mg.Permute, { input, permutation, result: mg.tensorOf(permutation.map((axis) => input.type.shape[axis])) })
+    .result;
 
 const reduce = (b: Builder, input: mg.Tensor, axis: number, kind: mg.Reduction): mg.Tensor =>
   b.create(mg.Reduce, { input, axis, kind, result: mg.tensorOf(input.type.shape.with(axis, 1)) }).result;
@@ -75,7 +79,16 @@ const permuteInPlace = rule(mg.Permute, ({ input, permutation, result }, b) => {
   const moved = permutation.filter((axis) => input.type.shape[axis] !== 1);
   if (moved.some((axis, i) => axis < moved[i - 1])) return undefined;
   const extents = mg.extentsOf(input);
-  return castTo(b, resize(b, mg.Reshape, input, permutation.map((axis) => extents[axis])), result);
+  return castTo(
+    b,
+    resize(
+      b,
+      mg.Reshape,
+      input,
+      permutation.map((axis) => extents[axis]),
+    ),
+    result,
+  );
 });
 
 const NORMALIZATIONS: readonly Pattern[] = [
@@ -86,11 +99,18 @@ const NORMALIZATIONS: readonly Pattern[] = [
   }),
   rule(mg.Constant, ({ value, result }, b) => {
     if (!value.splat || result.type.rank === 0) return undefined;
-    return b.value(mg.Broadcast, { input: b.value(mg.Constant, { value: denseAttr(scalarType, [value.splat]) }), result: result.type });
+    return b.value(mg.Broadcast, {
+      input: b.value(mg.Constant, { value: denseAttr(scalarType, [value.splat]) }),
+      result: result.type,
+    });
   }),
-  rule(mg.Transpose, ({ input, result }, b) => b.value(mg.Permute, { input, permutation: mg.swapLastTwo(axesOf(input)), result: result.type })),
+  rule(mg.Transpose, ({ input, result }, b) =>
+    b.value(mg.Permute, { input, permutation: mg.swapLastTwo(axesOf(input)), result: result.type }),
+  ),
   rule(mg.Reshape, ({ input, sizes, result }, b) =>
-    input.type.rank === 0 && result.type.rank > 0 && !result.type.shape.includes(DYNAMIC) ? b.value(mg.Broadcast, { input, sizes, result: result.type }) : undefined,
+    input.type.rank === 0 && result.type.rank > 0 && !result.type.shape.includes(DYNAMIC)
+      ? b.value(mg.Broadcast, { input, sizes, result: result.type })
+      : undefined,
   ),
   outerProduct,
   productWithVector,

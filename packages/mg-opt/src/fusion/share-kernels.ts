@@ -1,4 +1,14 @@
-import { Builder, definePass, functionType, type Operation, SymbolTable, symbolNameOf, symbolRefAttr, typesOf, type Value } from "@mountain-goat/ir-core";
+import {
+  Builder,
+  definePass,
+  functionType,
+  type Operation,
+  SymbolTable,
+  symbolNameOf,
+  symbolRefAttr,
+  typesOf,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { func, mg } from "@mountain-goat/ir-core/dialects";
 import { groupBy } from "../group-by.ts";
 import { isKernel } from "./kernel-ops.ts";
@@ -24,7 +34,11 @@ function fingerprint(kernel: Operation): string {
 }
 
 /** Keeps the first of the twins. Each number in which they differ becomes one more parameter of it. */
-function merge(twins: readonly Operation[], callsByName: ReadonlyMap<string | undefined, Operation[]>, symbols: SymbolTable): void {
+function merge(
+  twins: readonly Operation[],
+  callsByName: ReadonlyMap<string | undefined, Operation[]>,
+  symbols: SymbolTable,
+): void {
   const [kept] = twins;
   const numbers = twins.map((twin) => numbersIn(twin).map((op) => mg.Constant.view(op).value));
   const varies = (place: number): boolean => numbers.some((each) => each[place] !== numbers[0][place]);

@@ -34,11 +34,19 @@ function workPerRow({ index }: VectorEmitter, layout: Layout, widthOf: (value: V
     if (mg.Matmul.is(op)) return index.mul(widthOf(source), widthOf(result));
     return index.mul(widthOf(mg.Reduce.is(op) ? source : result), workOf(op));
   };
-  const traffic = [...layout.inputs.keys(), ...layout.outputs.keys()].map((value) => index.mul(widthOf(value), ACCESS_WORK));
+  const traffic = [...layout.inputs.keys(), ...layout.outputs.keys()].map((value) =>
+    index.mul(widthOf(value), ACCESS_WORK),
+  );
   return index.add(...layout.ops.map(work), ...traffic);
 }
 
-function rowsForProducts(e: VectorEmitter, layout: Layout, stages: Stages, shapes: readonly ProductShape[], grainRows: Index): Index {
+function rowsForProducts(
+  e: VectorEmitter,
+  layout: Layout,
+  stages: Stages,
+  shapes: readonly ProductShape[],
+  grainRows: Index,
+): Index {
   const { index } = e;
   const tile = shapes.reduce((multiple, { tileRows }) => (multiple * tileRows) / gcd(multiple, tileRows), 1);
   const heldWidth = index.add(1, ...[...stages.held].filter((value) => !layout.outputs.has(value)).map(layout.widthOf));
@@ -48,20 +56,33 @@ function rowsForProducts(e: VectorEmitter, layout: Layout, stages: Stages, shape
   return index.roundUp(index.ceilDiv(layout.rows, index.max(index.max(needed, wanted), 1)), tile);
 }
 
-export function chooseBlocking(e: VectorEmitter, layout: Layout, stages: Stages, shapes: readonly ProductShape[]): Blocking {
+export function chooseBlocking(
+  e: VectorEmitter,
+  layout: Layout,
+  stages: Stages,
+  shapes: readonly ProductShape[],
+): Blocking {
   const { index } = e;
   const { commonWidth, ops } = layout;
   const gathers = stages.gathered.length > 0;
   let columns: Index | undefined;
   if (commonWidth !== undefined) {
-    const grain = index.roundUp(itemsPerGrain(e, commonWidth, workPerRow(e, layout, () => 1)), LINE_ELEMENTS ** 2);
+    const grain = index.roundUp(
+      itemsPerGrain(
+        e,
+        commonWidth,
+        workPerRow(e, layout, () => 1),
+      ),
+      LINE_ELEMENTS ** 2,
+    );
     columns = index.max(index.min(gathers ? GATHER_COLUMNS : grain, commonWidth), 1);
   }
   const rowWork = workPerRow(e, layout, (value) => columns ?? layout.widthOf(value));
   let rows = itemsPerGrain(e, layout.rows, rowWork);
   if (shapes.length > 0) rows = rowsForProducts(e, layout, stages, shapes, rows);
   else if (gathers) rows = commonWidth === undefined ? 2 * LINE_ELEMENTS : GATHER_ROWS;
-  else if (ops.some(isColumnReduction)) rows = index.max(index.max(rows, LEAST_ROWS_PER_PARTIAL), index.ceilDiv(layout.rows, MOST_PARTIALS));
+  else if (ops.some(isColumnReduction))
+    rows = index.max(index.max(rows, LEAST_ROWS_PER_PARTIAL), index.ceilDiv(layout.rows, MOST_PARTIALS));
   rows = index.max(isKnown(layout.rows) ? index.min(rows, layout.rows) : rows, 1);
   return { rows, columns, work: index.mul(rows, rowWork) };
 }

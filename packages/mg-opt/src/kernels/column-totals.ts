@@ -37,11 +37,20 @@ export class ColumnTotals {
     const { e, layout, rule } = this;
     const output = layout.outputs.get(this.reduce.result) as Operand;
     e.loop({ to: e.index.mul(...layout.batch) }, (place) => {
-      const [source, target] = [this.partials, output].map((operand) => atPoint(e, operand, pointOf(e, layout.batch, place)));
+      const [source, target] = [this.partials, output].map((operand) =>
+        atPoint(e, operand, pointOf(e, layout.batch, place)),
+      );
       e.forEachChunk(layout.widthOf(this.reduce.result), (chunk) => {
         const identity = e.float.constant(rule.identity, chunk.type);
-        const [total] = e.fold({ to: this.blocks }, [identity], (block, [sum]) => [rule.combine(e.float, sum, e.load(source, block, chunk))]);
-        e.store(rule.averages ? e.float.div(total, e.float.splat(countAsFloat(e, layout.rows), chunk.type)) : total, target, 0, chunk);
+        const [total] = e.fold({ to: this.blocks }, [identity], (block, [sum]) => [
+          rule.combine(e.float, sum, e.load(source, block, chunk)),
+        ]);
+        e.store(
+          rule.averages ? e.float.div(total, e.float.splat(countAsFloat(e, layout.rows), chunk.type)) : total,
+          target,
+          0,
+          chunk,
+        );
       });
     });
   }

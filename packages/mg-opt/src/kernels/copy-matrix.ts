@@ -18,7 +18,9 @@ function transposeRegisters(e: VectorEmitter, square: readonly Value[]): readonl
 
 function copyElements(e: VectorEmitter, source: Matrix, target: Matrix, rows: Index, columns: Index): void {
   if (rows === 0 || columns === 0) return;
-  e.loop({ to: rows }, (row) => e.loop({ to: columns }, (column) => e.store(e.element(source, row, column), target, row, e.chunk(column, 1))));
+  e.loop({ to: rows }, (row) =>
+    e.loop({ to: columns }, (column) => e.store(e.element(source, row, column), target, row, e.chunk(column, 1))),
+  );
 }
 
 function copyTransposing(e: VectorEmitter, source: Matrix, target: Matrix, rows: Index, columns: Index): void {
@@ -41,6 +43,8 @@ function copyTransposing(e: VectorEmitter, source: Matrix, target: Matrix, rows:
 /** Copies a matrix of any strides to one whose rows are contiguous. */
 export function copyMatrix(e: VectorEmitter, source: Matrix, target: Matrix, rows: Index, columns: Index): void {
   if (source.columnStride === 1) {
-    e.loop({ to: rows }, (row) => e.forEachChunk(columns, (chunk) => e.store(e.load(source, row, chunk), target, row, chunk)));
+    e.loop({ to: rows }, (row) =>
+      e.forEachChunk(columns, (chunk) => e.store(e.load(source, row, chunk), target, row, chunk)),
+    );
   } else (source.rowStride === 1 ? copyTransposing : copyElements)(e, source, target, rows, columns);
 }

@@ -1,4 +1,12 @@
-import { arrayAttr, Builder, definePass, type Operation, type Registry, rewriteGreedily, stringAttr } from "@mountain-goat/ir-core";
+import {
+  arrayAttr,
+  Builder,
+  definePass,
+  type Operation,
+  type Registry,
+  rewriteGreedily,
+  stringAttr,
+} from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { isKernel } from "../fusion/kernel-ops.ts";
 import { readLayout } from "./layout.ts";
@@ -25,6 +33,7 @@ export const generateLoopsPass = definePass({
   summary: "Write each kernel as blocked, vectorised, parallel loops",
   options: { cpu: cpuOption },
   run(module, { cpu }, { registry }) {
-    for (const kernel of module.regions[0].entry.ops.filter(isKernel)) generateLoops(kernel, targetNamed(cpu), registry);
+    for (const kernel of module.regions[0].entry.ops.filter(isKernel))
+      generateLoops(kernel, targetNamed(cpu), registry);
   },
 });

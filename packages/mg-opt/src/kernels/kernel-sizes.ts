@@ -18,9 +18,13 @@ export class KernelSizes {
       if (typeof rule === "object") {
         for (const { first, second } of rule.requires ?? []) this.equate(this.resolve(first), this.resolve(second));
         sizes = rule.result.map((extent) => this.resolve(extent));
-      } else if (shape.length > 0) sizes = mg.Read.is(op) ? e.index.sizesOf(op.uses[0].value) : this.of(op.uses[0].value);
+      } else if (shape.length > 0)
+        sizes = mg.Read.is(op) ? e.index.sizesOf(op.uses[0].value) : this.of(op.uses[0].value);
       for (const [axis, size] of shape.entries()) if (size !== DYNAMIC) this.equate(sizes[axis], size);
-      this.sizes.set(result, shape.map((size, axis) => (size === DYNAMIC ? sizes[axis] : size)));
+      this.sizes.set(
+        result,
+        shape.map((size, axis) => (size === DYNAMIC ? sizes[axis] : size)),
+      );
     }
   }
 

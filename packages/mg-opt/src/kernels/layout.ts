@@ -66,12 +66,14 @@ class Operands {
   add(op: Operation): void {
     const [[source, buffer], [result]] = [op.operands, op.results];
     const [placement, uniform] = isView(op) ? [this.placements.get(source), this.uniforms.get(source)] : [];
-    if (mg.Constant.is(op)) this.uniforms.set(result, this.e.float.constant(Number(mg.Constant.view(op).value.element(0).value)));
+    if (mg.Constant.is(op))
+      this.uniforms.set(result, this.e.float.constant(Number(mg.Constant.view(op).value.element(0).value)));
     else if (mg.Read.is(op) && rankOf(result) === 0) this.uniforms.set(result, source);
     else if (mg.Read.is(op)) this.placements.set(result, this.dense(source, result));
     else if (mg.Write.is(op)) this.written.set(source, this.dense(buffer, source));
     else if (uniform) this.uniforms.set(result, uniform);
-    else if (placement) this.placements.set(result, this.placed(result, { ...placement, strides: viewStrides(op, placement.strides) }));
+    else if (placement)
+      this.placements.set(result, this.placed(result, { ...placement, strides: viewStrides(op, placement.strides) }));
     else this.ops.push(op);
     if (mg.Matmul.is(op)) for (const operand of op.operands) this.putInMemory(operand);
   }
@@ -87,7 +89,11 @@ class Operands {
 
   private dense(buffer: Value, value: Value): Placement {
     const sizes = this.sizes.of(value);
-    return this.placed(value, { buffer: reshapeBuffer(this.e, buffer, [this.e.index.mul(...sizes)]), offset: 0, strides: rowMajorStridesOf(this.e, sizes) });
+    return this.placed(value, {
+      buffer: reshapeBuffer(this.e, buffer, [this.e.index.mul(...sizes)]),
+      offset: 0,
+      strides: rowMajorStridesOf(this.e, sizes),
+    });
   }
 
   /** An axis of size 1 gets stride 0, which is all that stretching it takes. */
@@ -98,12 +104,20 @@ class Operands {
 }
 
 /** Runs of neighbouring axes that every operand steps through as if they were one. Axes of size 1 are left out. */
-function mergeAxes(e: VectorEmitter, sizes: readonly Index[], placements: readonly Placement[], keepsLast: boolean): number[][] {
+function mergeAxes(
+  e: VectorEmitter,
+  sizes: readonly Index[],
+  placements: readonly Placement[],
+  keepsLast: boolean,
+): number[][] {
   const runs: number[][] = [];
   for (const [axis, size] of sizes.entries()) {
     if (size === 1 && !(keepsLast && axis === sizes.length - 1)) continue;
     const previous = runs.at(-1)?.at(-1);
-    const continues = previous !== undefined && size !== 1 && placements.every(({ strides }) => strides[previous] === e.index.mul(strides[axis], size));
+    const continues =
+      previous !== undefined &&
+      size !== 1 &&
+      placements.every(({ strides }) => strides[previous] === e.index.mul(strides[axis], size));
     if (continues) runs[runs.length - 1].push(axis);
     else runs.push([axis]);
   }
@@ -118,25 +132,43 @@ export function readLayout(e: VectorEmitter, body: readonly Operation[], scratch
   const operands = new Operands(e, sizes, scratch);
   for (const op of body) operands.add(op);
   const { ops, uniforms, written, placements } = operands;
-  const byRows = [...ops.flatMap((op) => (mg.Matmul.is(op) ? op.operands.slice(0, 1) : op.operands)), ...written.keys()];
+  const byRows = [
+    ...ops.flatMap((op) => (mg.Matmul.is(op) ? op.operands.slice(0, 1) : op.operands)),
+    ...written.keys(),
+  ];
   const inputs = new Map([...placements].filter(([value]) => byRows.includes(value)));
-  const factors = new Map(ops.filter((op) => mg.Matmul.is(op)).map((op) => [op, placements.get(op.uses[1].value) as Placement]));
+  const factors = new Map(
+    ops.filter((op) => mg.Matmul.is(op)).map((op) => [op, placements.get(op.uses[1].value) as Placement]),
+  );
 
   const isPointwise = (op: Operation): boolean => isElementwise(op) || tensor.Cast.is(op);
   const flattens = ops.every(isPointwise);
-  const [first, ...others] = byRows.filter((value) => rankOf(value) > 0 && !isColumnReduction(value.definingOp)).map((value) => sizes.of(value));
+  const [first, ...others] = byRows
+    .filter((value) => rankOf(value) > 0 && !isColumnReduction(value.definingOp))
+    .map((value) => sizes.of(value));
   const space = others.reduce((known, each) => known.map((size, axis) => betterKnown(size, each[axis])), first);
   // The rows of a product's left side do not step through its right side.
   const acrossRows = [...factors.values()].map((factor) => ({ ...factor, strides: factor.strides.with(-2, 0) }));
   const all = [...inputs.values(), ...written.values(), ...acrossRows];
-  const runs = mergeAxes(e, flattens ? space : space.slice(0, -1), all, factors.size > 0 || ops.some(isColumnReduction));
+  const runs = mergeAxes(
+    e,
+    flattens ? space : space.slice(0, -1),
+    all,
+    factors.size > 0 || ops.some(isColumnReduction),
+  );
   const columnRun = flattens ? (runs.pop() ?? []) : [space.length - 1];
   const rowRun = runs.pop() ?? [];
 
   const sizeOf = (run: readonly number[]): Index => e.index.mul(...run.map((axis) => space[axis]));
   const operandOf = ({ buffer, offset, strides }: Placement, rows: readonly number[] = rowRun): Operand => {
     const strideOf = (run: readonly number[]): Index => strides[run[run.length - 1]] ?? 0;
-    return { buffer, offset, rowStride: strideOf(rows), columnStride: strideOf(columnRun), batchStrides: runs.map(strideOf) };
+    return {
+      buffer,
+      offset,
+      rowStride: strideOf(rows),
+      columnStride: strideOf(columnRun),
+      batchStrides: runs.map(strideOf),
+    };
   };
   const commonWidth = ops.every((op) => isPointwise(op) || isColumnReduction(op)) ? sizeOf(columnRun) : undefined;
   return {

@@ -29,7 +29,10 @@ export class ProductShape {
   ) {
     const { index, target } = e;
     this.lanes = e.lanesFor(width);
-    const vectors = Math.max(Math.min(target.registers / 8, isKnown(width) ? Math.ceil(width / this.lanes) : target.registers), 1);
+    const vectors = Math.max(
+      Math.min(target.registers / 8, isKnown(width) ? Math.ceil(width / this.lanes) : target.registers),
+      1,
+    );
     // One register holds an element of the left side, and a row of the panel takes one for each vector.
     const mostRows = (target.registers - 1 - vectors) / vectors;
     this.tileRows = TILE_HEIGHTS.find((height) => height <= mostRows) ?? 1;
@@ -37,7 +40,8 @@ export class ProductShape {
     const even = index.roundUp(index.ceilDiv(depth, index.max(index.ceilDiv(depth, MOST_DEPTH), 1)), LINE_ELEMENTS);
     this.depthBlock = index.max(index.min(even, depth), 1);
     const blockDepth = isKnown(this.depthBlock) ? this.depthBlock : MOST_DEPTH;
-    this.columnBlock = Math.max(Math.floor(target.cacheBytes / 2 / ELEMENT_BYTES / blockDepth / this.panelWidth), 1) * this.panelWidth;
+    this.columnBlock =
+      Math.max(Math.floor(target.cacheBytes / 2 / ELEMENT_BYTES / blockDepth / this.panelWidth), 1) * this.panelWidth;
   }
 }
 
@@ -56,7 +60,9 @@ interface Tile {
 }
 
 function writeTile(e: VectorEmitter, { lhs, rhs, out, height, chunks, depth, continues }: Tile): void {
-  const cells = Array.from({ length: height }, (_, row) => chunks.map((chunk, vector) => ({ row, chunk, vector }))).flat();
+  const cells = Array.from({ length: height }, (_, row) =>
+    chunks.map((chunk, vector) => ({ row, chunk, vector })),
+  ).flat();
   const zeros = cells.map(({ chunk }) => e.float.constant(0, chunk.type));
   const sums = e.fold({ to: depth }, zeros, (k, carried) => {
     const right = chunks.map((chunk) => e.load(rhs, k, chunk));
@@ -82,7 +88,11 @@ interface Cover {
 }
 
 /** Cuts `0..total` into pieces whose sizes are known. `body` also hears how much of its piece is inside. */
-function cover(e: VectorEmitter, { total, piece, leftover, least }: Cover, body: (start: Index, size: number, inside: Index) => void): void {
+function cover(
+  e: VectorEmitter,
+  { total, piece, leftover, least }: Cover,
+  body: (start: Index, size: number, inside: Index) => void,
+): void {
   const whole = leftover === 0 ? total : e.index.roundDown(total, piece);
   e.loop({ to: whole, step: piece }, (start) => body(start, piece, piece));
   if (leftover === 0) return;
@@ -105,7 +115,12 @@ export interface ProductBlock {
 }
 
 /** Multiplies one block of rows. */
-export function writeProduct(e: VectorEmitter, shape: ProductShape, { lhs, panels, out, rows, mostRows }: ProductBlock, scratch: Scratch): void {
+export function writeProduct(
+  e: VectorEmitter,
+  shape: ProductShape,
+  { lhs, panels, out, rows, mostRows }: ProductBlock,
+  scratch: Scratch,
+): void {
   const { index } = e;
   const { depth, width, lanes, tileRows, panelWidth, depthBlock, columnBlock } = shape;
   const copy = needsCopy(shape, lhs) ? scratch.matrix(mostRows, depthBlock) : undefined;
@@ -121,9 +136,19 @@ export function writeProduct(e: VectorEmitter, shape: ProductShape, { lhs, panel
       cover(e, rowCover, (row, height) => {
         cover(e, { ...columnCover, total: columns }, (offset, size, inside) => {
           const column = index.add(firstColumn, offset);
-          const chunks = Array.from({ length: Math.ceil(size / lanes) }, (_, vector) => e.chunk(vector * lanes, lanes, index.sub(inside, vector * lanes)));
+          const chunks = Array.from({ length: Math.ceil(size / lanes) }, (_, vector) =>
+            e.chunk(vector * lanes, lanes, index.sub(inside, vector * lanes)),
+          );
           const rhs = panels(start, blockDepth, column);
-          writeTile(e, { lhs: e.shifted(left, row, 0), rhs, out: e.shifted(out, row, column), height, chunks, depth: blockDepth, continues });
+          writeTile(e, {
+            lhs: e.shifted(left, row, 0),
+            rhs,
+            out: e.shifted(out, row, column),
+            height,
+            chunks,
+            depth: blockDepth,
+            continues,
+          });
         });
       });
     });

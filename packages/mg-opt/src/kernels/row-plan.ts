@@ -56,14 +56,26 @@ export class RowPlan {
     private readonly scratch: Scratch,
   ) {
     const { ops, sources, uniforms, widthOf } = program;
-    this.narrow = new Set([...uniforms.keys(), ...[...sources].filter(([, { columnStride }]) => columnStride === 0).map(([value]) => value)]);
+    this.narrow = new Set([
+      ...uniforms.keys(),
+      ...[...sources].filter(([, { columnStride }]) => columnStride === 0).map(([value]) => value),
+    ]);
     for (const op of ops) {
       const operands = tensorOperands(op);
-      this.levels.set(op.results[0], Math.max(...operands.map((operand) => this.levelOf(operand))) + Number(isRowReduction(op)));
+      this.levels.set(
+        op.results[0],
+        Math.max(...operands.map((operand) => this.levelOf(operand))) + Number(isRowReduction(op)),
+      );
       if (isRowReduction(op) || operands.every((operand) => this.narrow.has(operand))) this.narrow.add(op.results[0]);
     }
     const byLevel = [...groupBy(this.sinks(), ({ value }) => this.levelOf(value))].sort(([a], [b]) => a - b);
-    this.passes = byLevel.flatMap(([, sinks]) => [...groupBy(sinks, ({ value }) => widthOf(value))].map(([width, each]) => ({ width, sinks: each, computed: new Set<Value>() })));
+    this.passes = byLevel.flatMap(([, sinks]) =>
+      [...groupBy(sinks, ({ value }) => widthOf(value))].map(([width, each]) => ({
+        width,
+        sinks: each,
+        computed: new Set<Value>(),
+      })),
+    );
     for (const pass of this.passes) for (const { value } of [...pass.sinks]) this.need(value, pass);
   }
 
@@ -73,10 +85,18 @@ export class RowPlan {
 
   private sinks(): Sink[] {
     const { ops, targets } = this.program;
-    const stores = [...targets].filter(([value]) => !isColumnReduction(value.definingOp)).map(([value, target]) => ({ value, target }));
-    const reductions = ops.flatMap((op) => mg.Reduce.match(op) ?? []).map(({ op, input, result, kind }) => {
-      return { value: input, target: isColumnReduction(op) ? targets.get(result) : undefined, reduction: { result, rule: REDUCTION_RULES[kind] } };
-    });
+    const stores = [...targets]
+      .filter(([value]) => !isColumnReduction(value.definingOp))
+      .map(([value, target]) => ({ value, target }));
+    const reductions = ops
+      .flatMap((op) => mg.Reduce.match(op) ?? [])
+      .map(({ op, input, result, kind }) => {
+        return {
+          value: input,
+          target: isColumnReduction(op) ? targets.get(result) : undefined,
+          reduction: { result, rule: REDUCTION_RULES[kind] },
+        };
+      });
     return [...stores, ...reductions];
   }
 

@@ -24,7 +24,8 @@ export function planStages({ ops, inputs, outputs }: Layout): Stages {
   for (const op of ops) {
     const isProduct = mg.Matmul.is(op);
     const operands = tensorOperands(op).filter((operand) => stageOf.has(operand));
-    const readyAt = (operand: Value): number => (stageOf.get(operand) ?? 0) + Number(isProduct && !mg.Matmul.is(operand.definingOp));
+    const readyAt = (operand: Value): number =>
+      (stageOf.get(operand) ?? 0) + Number(isProduct && !mg.Matmul.is(operand.definingOp));
     const stage = Math.max(0, ...operands.map(readyAt));
     list[stage] ??= { products: [], rowOps: [] };
     list[stage][isProduct ? "products" : "rowOps"].push(op);
@@ -33,6 +34,8 @@ export function planStages({ ops, inputs, outputs }: Layout): Stages {
     if (isProduct) held.add(op.results[0]);
   }
   const alongRows = new Set([...list.flatMap(({ rowOps }) => rowOps.flatMap(tensorOperands)), ...outputs.keys()]);
-  const gathered = [...inputs].filter(([value, { columnStride }]) => alongRows.has(value) && columnStride !== 0 && columnStride !== 1);
+  const gathered = [...inputs].filter(
+    ([value, { columnStride }]) => alongRows.has(value) && columnStride !== 0 && columnStride !== 1,
+  );
   return { gathered: gathered.map(([value]) => value), list, held };
 }

@@ -24,7 +24,10 @@ const FAMILIES: readonly (readonly [Target, string])[] = [
     `x86-64-v3 haswell core-avx2 broadwell skylake alderlake raptorlake meteorlake arrowlake arrowlake-s lunarlake
      pantherlake gracemont sierraforest grandridge clearwaterforest bdver2 bdver3 bdver4 znver1 znver2 znver3`,
   ],
-  [{ lanes: 4, registers: 16, hasFma: false, cacheBytes: 256 * KB }, "sandybridge corei7-avx ivybridge core-avx-i btver2 bdver1"],
+  [
+    { lanes: 4, registers: 16, hasFma: false, cacheBytes: 256 * KB },
+    "sandybridge corei7-avx ivybridge core-avx-i btver2 bdver1",
+  ],
   [
     { lanes: 2, registers: 16, hasFma: false, cacheBytes: 256 * KB },
     `x86-64 x86-64-v2 nocona core2 penryn nehalem corei7 westmere atom silvermont goldmont goldmont-plus tremont k8
@@ -37,7 +40,9 @@ const FAMILIES: readonly (readonly [Target, string])[] = [
   ],
 ];
 
-const TARGETS = new Map(FAMILIES.flatMap(([target, names]) => names.split(/\s+/).map((name) => [name, target] as const)));
+const TARGETS = new Map(
+  FAMILIES.flatMap(([target, names]) => names.split(/\s+/).map((name) => [name, target] as const)),
+);
 
 /** The name must be one that `cpuOption` accepts. */
 export const targetNamed = (cpu: string): Target => TARGETS.get(cpu) as Target;

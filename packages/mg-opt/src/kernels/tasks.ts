@@ -18,20 +18,33 @@ export function itemsPerGrain({ index }: Emitter, count: Index, workEach: Index)
 }
 
 /** Runs `body` for each point of a grid, on several threads if there is work enough. Each has its own scratch. */
-export function forEachTask(e: Emitter, grid: readonly Index[], workEach: Index, body: (point: readonly Index[], scratch: Scratch) => void): void {
+export function forEachTask(
+  e: Emitter,
+  grid: readonly Index[],
+  workEach: Index,
+  body: (point: readonly Index[], scratch: Scratch) => void,
+): void {
   const { index } = e;
   const count = index.mul(...grid);
   const share = itemsPerGrain(e, count, workEach);
   const runShare = (number: Index): void => {
     const first = index.mul(number, share);
-    Scratch.during(e, (scratch) => e.loop({ to: index.pieceSize(count, first, share) }, (task) => body(pointOf(e, grid, index.add(first, task)), scratch)));
+    Scratch.during(e, (scratch) =>
+      e.loop({ to: index.pieceSize(count, first, share) }, (task) =>
+        body(pointOf(e, grid, index.add(first, task)), scratch),
+      ),
+    );
   };
   const shares = index.ceilDiv(count, share);
   if (isKnown(shares) && shares <= 1) {
     e.loop({ to: shares }, runShare);
     return;
   }
-  const { region } = e.create(scf.Parallel, { lowerBound: [index.value(0)], upperBound: [index.value(shares)], step: [index.value(1)] });
+  const { region } = e.create(scf.Parallel, {
+    lowerBound: [index.value(0)],
+    upperBound: [index.value(shares)],
+    step: [index.value(1)],
+  });
   const block = region.addBlock([indexType]);
   e.inside(e.builder.at(block), () => {
     runShare(block.arguments[0]);

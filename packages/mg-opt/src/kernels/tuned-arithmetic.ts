@@ -45,7 +45,10 @@ function divideByReciprocal(e: VectorEmitter, op: Operation, lanes: Evaluator): 
   if (!divisor) return undefined;
   const dividend = lanes.elementsOf(op.uses[0].value);
   const { scale, factor } = reciprocalOf(e, divisor);
-  return [scale, factor].reduce((product, number) => e.float.mul(product, e.float.splat(number, product.type)), dividend);
+  return [scale, factor].reduce(
+    (product, number) => e.float.mul(product, e.float.splat(number, product.type)),
+    dividend,
+  );
 }
 
 const TUNED = new Map<OpDefinition, (e: VectorEmitter, op: Operation, lanes: Evaluator) => Value | undefined>([
@@ -63,7 +66,13 @@ export function computeTuned(e: VectorEmitter, op: Operation, lanes: Evaluator):
 }
 
 /** `total`, with the tensor's elements reduced into it. */
-export function accumulate(e: VectorEmitter, rule: ReductionRule, total: Value, tensor: Value, lanes: Evaluator): Value {
+export function accumulate(
+  e: VectorEmitter,
+  rule: ReductionRule,
+  total: Value,
+  tensor: Value,
+  lanes: Evaluator,
+): Value {
   const factors = rule.adds ? factorsOf(tensor, lanes) : undefined;
   return factors ? e.multiplyAdd(...factors, total) : rule.combine(e.float, total, lanes.elementsOf(tensor));
 }

@@ -29,7 +29,10 @@ function polynomial(e: VectorEmitter, x: Value, coefficients: readonly number[])
   const square = e.float.mul(x, x);
   const chain = (parity: number): Value => {
     const [highest, ...lower] = coefficients.filter((_, power) => power % 2 === parity).reverse();
-    return lower.reduce((sum, coefficient) => e.multiplyAdd(sum, square, coefficient), e.float.constant(highest, x.type));
+    return lower.reduce(
+      (sum, coefficient) => e.multiplyAdd(sum, square, coefficient),
+      e.float.constant(highest, x.type),
+    );
   };
   return e.multiplyAdd(chain(1), x, chain(0));
 }
@@ -72,13 +75,21 @@ export function log(e: VectorEmitter, x: Value): Value {
   const loss = f.mul(s, e.multiplyAdd(f.neg(square), polynomial(e, square, LOG_TAIL), u));
   const result = e.multiplyAdd(k, LN2_HIGH, f.add(u, e.multiplyAdd(k, LN2_LOW, f.neg(loss))));
   const finite = f.select(f.compare(x, "olt", Number.POSITIVE_INFINITY), result, x);
-  return f.select(f.compare(x, "ole", 0), f.select(f.compare(x, "oeq", 0), Number.NEGATIVE_INFINITY, Number.NaN), finite);
+  return f.select(
+    f.compare(x, "ole", 0),
+    f.select(f.compare(x, "oeq", 0), Number.NEGATIVE_INFINITY, Number.NaN),
+    finite,
+  );
 }
 
 /** `x / divisor` as `x * scale * factor`, where the scale keeps the reciprocal from overflowing or underflowing. */
 export function reciprocalOf(e: VectorEmitter, divisor: Value): { scale: Value; factor: Value } {
   const f = e.float;
   const size = f.apply(math.AbsF, divisor);
-  const scale = f.select(f.compare(size, "olt", 2 ** -1000), 2 ** 100, f.select(f.compare(size, "ogt", 2 ** 1000), 2 ** -100, 1));
+  const scale = f.select(
+    f.compare(size, "olt", 2 ** -1000),
+    2 ** 100,
+    f.select(f.compare(size, "ogt", 2 ** 1000), 2 ** -100, 1),
+  );
   return { scale, factor: f.div(1, f.mul(divisor, scale)) };
 }

@@ -12,7 +12,11 @@ export interface Matrix {
   readonly columnStride: Index;
 }
 
-export const transposed = (matrix: Matrix): Matrix => ({ ...matrix, rowStride: matrix.columnStride, columnStride: matrix.rowStride });
+export const transposed = (matrix: Matrix): Matrix => ({
+  ...matrix,
+  rowStride: matrix.columnStride,
+  columnStride: matrix.rowStride,
+});
 
 /** The part of a row that one register holds. A chunk of one lane is a plain `f64`. */
 export interface Chunk {
@@ -43,20 +47,29 @@ export class VectorEmitter extends Emitter {
 
   /** How many lanes suit rows of this width. */
   lanesFor(width: Index): number {
-    return isKnown(width) ? Math.min(2 ** Math.ceil(Math.log2(Math.max(width, 1))), this.target.lanes) : this.target.lanes;
+    return isKnown(width)
+      ? Math.min(2 ** Math.ceil(Math.log2(Math.max(width, 1))), this.target.lanes)
+      : this.target.lanes;
   }
 
   /** The chunk at `column`, of which only the first `count` lanes, or all if that is more, are wanted. */
   chunk(column: Index, lanes: number, count: Index = lanes): Chunk {
     const type = lanes === 1 ? f64 : vectorType([lanes], f64);
     if (lanes === 1 || (isKnown(count) && count >= lanes)) return { column, type };
-    return { column, type, mask: this.value(vector.CreateMask, { operands: [this.index.value(count)], result: vectorType([lanes], i1) }) };
+    return {
+      column,
+      type,
+      mask: this.value(vector.CreateMask, { operands: [this.index.value(count)], result: vectorType([lanes], i1) }),
+    };
   }
 
   /** The part of the matrix from this element on. */
   shifted(matrix: Matrix, row: Index, column: Index): Matrix {
     const { index } = this;
-    return { ...matrix, offset: index.add(matrix.offset, index.mul(row, matrix.rowStride), index.mul(column, matrix.columnStride)) };
+    return {
+      ...matrix,
+      offset: index.add(matrix.offset, index.mul(row, matrix.rowStride), index.mul(column, matrix.columnStride)),
+    };
   }
 
   element(matrix: Matrix, row: Index, column: Index): Value {
@@ -69,7 +82,13 @@ export class VectorEmitter extends Emitter {
     const indices = this.indicesOf(matrix, row, column);
     if (!(type instanceof VectorType)) return this.value(memref.Load, { memref: base, indices });
     if (!mask) return this.value(vector.Load, { base, indices, result: type });
-    return this.value(vector.MaskedLoad, { base, indices, mask, pass_thru: this.float.constant(0, type), result: type });
+    return this.value(vector.MaskedLoad, {
+      base,
+      indices,
+      mask,
+      pass_thru: this.float.constant(0, type),
+      result: type,
+    });
   }
 
   store(value: Value, matrix: Matrix, row: Index, { column, type, mask }: Chunk): void {
@@ -82,7 +101,13 @@ export class VectorEmitter extends Emitter {
 
   /** Asks for an element's cache line ahead of its use. The element need not exist. */
   prefetch(matrix: Matrix, row: Index, column: Index, { isWrite = false, localityHint = 3 } = {}): void {
-    this.create(memref.Prefetch, { memref: matrix.buffer, indices: this.indicesOf(matrix, row, column), isWrite, localityHint, isDataCache: true });
+    this.create(memref.Prefetch, {
+      memref: matrix.buffer,
+      indices: this.indicesOf(matrix, row, column),
+      isWrite,
+      localityHint,
+      isDataCache: true,
+    });
   }
 
   /** `a * b + c`, in one instruction where the target has it. */
@@ -99,7 +124,13 @@ export class VectorEmitter extends Emitter {
     if (!(value.type instanceof VectorType)) return value;
     const half = value.type.shape[0] / 2;
     if (half === 1) return combine(vector.extract(this.builder, value, [0]), vector.extract(this.builder, value, [1]));
-    const [low, high] = [0, half].map((start) => this.shuffle(value, value, Array.from({ length: half }, (_, lane) => start + lane)));
+    const [low, high] = [0, half].map((start) =>
+      this.shuffle(
+        value,
+        value,
+        Array.from({ length: half }, (_, lane) => start + lane),
+      ),
+    );
     return this.reduceLanes(combine(low, high), combine);
   }
 
@@ -111,16 +142,20 @@ export class VectorEmitter extends Emitter {
     let done: Index = 0;
     const advance = (ways: number): void => {
       const [to, count] = [index.roundDown(width, ways * lanes), carried.length];
-      const split = (all: Carried): Carried[] => Array.from({ length: ways }, (_, way) => all.slice(way * count, (way + 1) * count));
+      const split = (all: Carried): Carried[] =>
+        Array.from({ length: ways }, (_, way) => all.slice(way * count, (way + 1) * count));
       const start = Array.from({ length: ways }, () => carried).flat();
-      const trip = (column: Index, all: Carried): Carried => split(all).flatMap((own, way) => step(this.chunk(index.add(column, way * lanes), lanes), own));
+      const trip = (column: Index, all: Carried): Carried =>
+        split(all).flatMap((own, way) => step(this.chunk(index.add(column, way * lanes), lanes), own));
       carried = split(this.fold({ from: done, to, step: ways * lanes }, start, trip)).reduce((a, b) => merge(a, b));
       done = to;
     };
     const ways = isKnown(width) && width < 2 * unroll * lanes ? 1 : unroll;
     advance(ways);
     if (isKnown(width) && ways > 1) advance(1);
-    return this.fold({ from: done, to: width, step: lanes }, carried, (column, own) => step(this.chunk(column, lanes, index.sub(width, column)), own));
+    return this.fold({ from: done, to: width, step: lanes }, carried, (column, own) =>
+      step(this.chunk(column, lanes, index.sub(width, column)), own),
+    );
   }
 
   forEachChunk(width: Index, body: (chunk: Chunk) => void): void {

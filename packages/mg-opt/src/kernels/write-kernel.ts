@@ -29,7 +29,12 @@ interface Plan {
 }
 
 /** Takes one block of rows through all the stages. What passes between them stays in scratch, and so in the cache. */
-function writeBlock(e: VectorEmitter, { layout, stages, blocking, products, totals }: Plan, place: readonly Index[], scratch: Scratch): void {
+function writeBlock(
+  e: VectorEmitter,
+  { layout, stages, blocking, products, totals }: Plan,
+  place: readonly Index[],
+  scratch: Scratch,
+): void {
   const { index } = e;
   const [point, [rowBlock, columnBlock]] = [place.slice(0, -2), place.slice(-2)];
   const [firstRow, firstColumn] = [index.mul(rowBlock, blocking.rows), index.mul(columnBlock, blocking.columns ?? 0)];
@@ -41,7 +46,8 @@ function writeBlock(e: VectorEmitter, { layout, stages, blocking, products, tota
 
   const inMemory = new Map([...layout.inputs].map(([value, operand]) => [value, blockOf(operand)]));
   const unwritten = new Map([...layout.outputs].map(([value, operand]) => [value, blockOf(operand)]));
-  for (const total of totals) unwritten.set(total.reduce.result, total.start(point, rowBlock, firstColumn, widthOf(total.reduce.result)));
+  for (const total of totals)
+    unwritten.set(total.reduce.result, total.start(point, rowBlock, firstColumn, widthOf(total.reduce.result)));
   const homeFor = (value: Value): Matrix => {
     const home = unwritten.get(value) ?? scratch.matrix(blocking.rows, mostWidthOf(value));
     unwritten.delete(value);
@@ -49,16 +55,24 @@ function writeBlock(e: VectorEmitter, { layout, stages, blocking, products, tota
     return home;
   };
 
-  for (const value of stages.gathered) copyMatrix(e, inMemory.get(value) as Matrix, homeFor(value), rows, widthOf(value));
+  for (const value of stages.gathered)
+    copyMatrix(e, inMemory.get(value) as Matrix, homeFor(value), rows, widthOf(value));
   for (const { products: productOps, rowOps } of stages.list) {
     for (const op of productOps) {
       const { shape, panelsAt } = products.get(op) as Product;
       const lhs = inMemory.get(op.uses[0].value) as Matrix;
-      writeProduct(e, shape, { lhs, panels: panelsAt(point), out: homeFor(op.results[0]), rows, mostRows: blocking.rows }, scratch);
+      writeProduct(
+        e,
+        shape,
+        { lhs, panels: panelsAt(point), out: homeFor(op.results[0]), rows, mostRows: blocking.rows },
+        scratch,
+      );
     }
     const sources = new Map(inMemory);
     const copied = [...unwritten.keys()].filter((value) => sources.has(value) || layout.uniforms.has(value));
-    const computed = rowOps.map((op) => op.results[0]).filter((value) => unwritten.has(value) || stages.held.has(value));
+    const computed = rowOps
+      .map((op) => op.results[0])
+      .filter((value) => unwritten.has(value) || stages.held.has(value));
     const targets = new Map([...copied, ...computed].map((value) => [value, homeFor(value)]));
     writeRows(e, { ops: rowOps, uniforms: layout.uniforms, sources, targets, widthOf }, rows, scratch);
   }
@@ -74,10 +88,17 @@ export function writeKernel(e: VectorEmitter, layout: Layout, scratch: Scratch):
     }),
   );
   const stages = planStages(layout);
-  const blocking = chooseBlocking(e, layout, stages, [...products.values()].map(({ shape }) => shape));
+  const blocking = chooseBlocking(
+    e,
+    layout,
+    stages,
+    [...products.values()].map(({ shape }) => shape),
+  );
   const rowBlocks = index.ceilDiv(rows, blocking.rows);
   const columnBlocks = index.ceilDiv(layout.commonWidth ?? 1, blocking.columns ?? 1);
-  const totals = layout.ops.filter(isColumnReduction).map((op) => new ColumnTotals(e, layout, mg.Reduce.view(op), rowBlocks, scratch));
+  const totals = layout.ops
+    .filter(isColumnReduction)
+    .map((op) => new ColumnTotals(e, layout, mg.Reduce.view(op), rowBlocks, scratch));
   const plan = { layout, stages, blocking, products, totals };
   forEachTask(e, [...batch, rowBlocks, columnBlocks], blocking.work, (place, own) => writeBlock(e, plan, place, own));
   for (const total of totals) total.finish();

@@ -31,7 +31,10 @@ class RowWriter {
     private readonly row: Index,
   ) {
     this.numbers = new Map(program.uniforms);
-    const scalars: Evaluator = { elementsOf: (value) => this.numberOf(value), isInline: (value) => !program.sources.has(value) };
+    const scalars: Evaluator = {
+      elementsOf: (value) => this.numberOf(value),
+      isInline: (value) => !program.sources.has(value),
+    };
     this.numberOf = remembering((value) => {
       const source = program.sources.get(value);
       return source ? e.element(source, row, 0) : computeTuned(e, value.definingOp as Operation, scalars);
@@ -42,8 +45,11 @@ class RowWriter {
     const { e, plan } = this;
     const { width, sinks, computed } = pass;
     const operands = [...computed].flatMap((value) => tensorOperands(value.definingOp as Operation));
-    for (const value of [...operands, ...sinks.map((sink) => sink.value)]) if (plan.narrow.has(value)) this.numberOf(value);
-    const totals = sinks.flatMap(({ value, target, reduction }) => (reduction && !target ? [{ value, ...reduction }] : []));
+    for (const value of [...operands, ...sinks.map((sink) => sink.value)])
+      if (plan.narrow.has(value)) this.numberOf(value);
+    const totals = sinks.flatMap(({ value, target, reduction }) =>
+      reduction && !target ? [{ value, ...reduction }] : [],
+    );
     const work = [...computed].reduce((sum, value) => sum + workOf(value.definingOp as Operation), 0);
     const partials = e.sweep(width, {
       unroll: totals.length > 0 && work <= MOST_WORK_TO_UNROLL ? TOTALS : 1,
@@ -67,7 +73,14 @@ class RowWriter {
     const { e, row } = this;
     const stores = sinks.flatMap(({ value, target, reduction }) => {
       if (!target) return [];
-      return [{ target, stored: reduction ? accumulate(e, reduction.rule, e.load(target, row, chunk), value, lanes) : lanes.elementsOf(value) }];
+      return [
+        {
+          target,
+          stored: reduction
+            ? accumulate(e, reduction.rule, e.load(target, row, chunk), value, lanes)
+            : lanes.elementsOf(value),
+        },
+      ];
     });
     for (const { target, stored } of stores) e.store(stored, target, row, chunk);
   }

@@ -1,6 +1,16 @@
 // Turns a function's tensors into buffers. A buffer has one owner, who frees it after its last use or hands it on.
 // A function only borrows its arguments, and its caller owns its results.
-import { type Block, Builder, failOp, type MemRefType, type OpDefinition, type Operation, type OpView, ShapedType, Value } from "@mountain-goat/ir-core";
+import {
+  type Block,
+  Builder,
+  failOp,
+  type MemRefType,
+  type OpDefinition,
+  type Operation,
+  type OpView,
+  ShapedType,
+  Value,
+} from "@mountain-goat/ir-core";
 import { func, memref, mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { computeElement, isElementwise } from "../emit/arithmetic.ts";
 import { allocate, castBuffer, reshapeBuffer } from "../emit/buffers.ts";
@@ -99,7 +109,10 @@ class BlockBuffers {
 
 type Lowering = (op: Operation, e: Emitter, buffers: BlockBuffers) => void;
 
-const lowering = <Definition extends OpDefinition>(definition: Definition, lower: (view: OpView<Definition>, e: Emitter, buffers: BlockBuffers) => void): [OpDefinition, Lowering] => [
+const lowering = <Definition extends OpDefinition>(
+  definition: Definition,
+  lower: (view: OpView<Definition>, e: Emitter, buffers: BlockBuffers) => void,
+): [OpDefinition, Lowering] => [
   definition,
   (op, e, buffers) => lower(definition.view(op) as OpView<Definition>, e, buffers),
 ];
@@ -107,7 +120,9 @@ const lowering = <Definition extends OpDefinition>(definition: Definition, lower
 function resultSizes(op: Operation, e: Emitter, buffers: BlockBuffers): Index[] {
   const sizeOf = (extent: mg.Extent): Index => {
     if (typeof extent === "number" || extent instanceof Value) return extent;
-    return "tensor" in extent ? e.index.sizesOf(buffers.of(extent.tensor))[extent.axis] : e.index.mul(...extent.map(sizeOf));
+    return "tensor" in extent
+      ? e.index.sizesOf(buffers.of(extent.tensor))[extent.axis]
+      : e.index.mul(...extent.map(sizeOf));
   };
   return (mg.shapeRuleOf(op) as mg.ShapeRule).result.map(sizeOf);
 }
@@ -129,18 +144,27 @@ const lowerComputation: Lowering = (op, e, buffers) => {
 const lowerAlias: Lowering = (op, e, buffers) => {
   const [source, [result]] = [buffers.of(op.uses[0].value), op.results];
   const type = mg.bufferTypeOf(result.type) as MemRefType;
-  buffers.borrow(result, mg.Reshape.is(op) ? reshapeBuffer(e, source, resultSizes(op, e, buffers), type) : castBuffer(e.builder, source, type));
+  buffers.borrow(
+    result,
+    mg.Reshape.is(op)
+      ? reshapeBuffer(e, source, resultSizes(op, e, buffers), type)
+      : castBuffer(e.builder, source, type),
+  );
 };
 
 const LOWERINGS = new Map([
-  lowering(mg.Constant, ({ value, result }, e, buffers) => buffers.borrow(result, buffers.shared.constant(e.builder, value))),
+  lowering(mg.Constant, ({ value, result }, e, buffers) =>
+    buffers.borrow(result, buffers.shared.constant(e.builder, value)),
+  ),
   lowering(mg.Read, ({ buffer, result }, _, buffers) => buffers.borrow(result, buffer)),
   lowering(mg.Write, ({ input, buffer }, e, buffers) => {
     if (buffers.of(input) !== buffer) e.create(memref.Copy, { source: buffers.of(input), target: buffer });
   }),
   lowering(mg.Print, ({ op, input }, e, buffers) => buffers.shared.print(e.builder, op, buffers.of(input))),
   lowering(tensor.Cast, ({ source, result }, _, buffers) => buffers.borrow(result, buffers.of(source))),
-  lowering(tensor.Dim, ({ source, index, result }, e, buffers) => buffers.borrow(result, e.value(memref.Dim, { source: buffers.of(source), index }))),
+  lowering(tensor.Dim, ({ source, index, result }, e, buffers) =>
+    buffers.borrow(result, e.value(memref.Dim, { source: buffers.of(source), index })),
+  ),
   lowering(func.Return, ({ values }, e, buffers) => {
     e.create(func.Return, { values: values.map((value) => buffers.handOver(e, value)) });
   }),
@@ -152,9 +176,15 @@ const LOWERINGS = new Map([
       return size.axis === undefined ? inputs[size.argument] : e.index.sizesOf(inputs[size.argument])[size.axis];
     };
     const donors = overwritable.map((position) => args[position]);
-    const outputs = destinations.flatMap((sizes, i) => (sizes ? [buffers.provide(e, results[i], () => sizes.map(sizeOf), donors)] : []));
+    const outputs = destinations.flatMap((sizes, i) =>
+      sizes ? [buffers.provide(e, results[i], () => sizes.map(sizeOf), donors)] : [],
+    );
     const returned = results.filter((_, i) => !destinations[i]);
-    const call = e.create(func.Call, { callee, args: [...inputs, ...outputs], results: returned.map(({ type }) => mg.bufferTypeOf(type)) });
+    const call = e.create(func.Call, {
+      callee,
+      args: [...inputs, ...outputs],
+      results: returned.map(({ type }) => mg.bufferTypeOf(type)),
+    });
     for (const [i, result] of returned.entries()) buffers.own(result, call.results[i]);
   }),
 ]);
@@ -169,8 +199,11 @@ export function bufferize(owner: Operation, shared: ModuleBuffers, options: Buff
   convertSignature(owner);
   const buffers = new Map<Value, Value>();
   for (const block of blocksOf(owner)) {
-    const crossing = block.ops.find((op) => op.results.some((result) => isTensor(result) && result.users.some((user) => !user.ancestorIn(block))));
-    if (crossing) failOp(crossing, "gives a tensor that is used in another block; stage 2 needs scf, not cf, around tensors");
+    const crossing = block.ops.find((op) =>
+      op.results.some((result) => isTensor(result) && result.users.some((user) => !user.ancestorIn(block))),
+    );
+    if (crossing)
+      failOp(crossing, "gives a tensor that is used in another block; stage 2 needs scf, not cf, around tensors");
     new BlockBuffers(block, shared, options, buffers).lower();
   }
 }

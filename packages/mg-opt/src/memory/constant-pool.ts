@@ -1,4 +1,14 @@
-import { Builder, DenseElementsAttr, denseAttrFromBytes, i8, memrefType, type Operation, referencedSymbols, type SymbolTable, tensorType } from "@mountain-goat/ir-core";
+import {
+  Builder,
+  DenseElementsAttr,
+  denseAttrFromBytes,
+  i8,
+  memrefType,
+  type Operation,
+  referencedSymbols,
+  type SymbolTable,
+  tensorType,
+} from "@mountain-goat/ir-core";
 import { arith, memref } from "@mountain-goat/ir-core/dialects";
 import { CACHE_LINE_BYTES } from "../emit/buffers.ts";
 import { ownName } from "../tensors/seal-symbols.ts";
@@ -30,12 +40,19 @@ export function poolConstants(calls: readonly Operation[], symbols: SymbolTable)
   if (offsets.size < 2) return;
   const bytes = new Uint8Array(size);
   for (const [contents, offset] of offsets) bytes.set(contents.allBytes(), offset);
-  const pool = constantGlobal(Builder.before(calls[0]), "pool", denseAttrFromBytes(tensorType([size], i8), bytes), CACHE_LINE_BYTES);
+  const pool = constantGlobal(
+    Builder.before(calls[0]),
+    "pool",
+    denseAttrFromBytes(tensorType([size], i8), bytes),
+    CACHE_LINE_BYTES,
+  );
   const name = symbols.insert(pool, symbols.module.regions[0].entry.first);
   for (const { op, offset } of reads) {
     const b = Builder.before(op);
     const source = b.value(memref.GetGlobal, { name, result: memrefType([size], i8) });
-    op.replaceWith([b.value(memref.View, { source, byte_shift: arith.indexConstant(b, offset), result: op.results[0].type })]);
+    op.replaceWith([
+      b.value(memref.View, { source, byte_shift: arith.indexConstant(b, offset), result: op.results[0].type }),
+    ]);
   }
 }
 

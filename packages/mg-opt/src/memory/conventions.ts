@@ -23,7 +23,9 @@ function kernelSize(extent: mg.Extent): CallSize {
   const { definingOp, position } = extent.tensor;
   if (!definingOp) return { argument: position, axis: extent.axis };
   const rule = mg.shapeRuleOf(definingOp);
-  return kernelSize((typeof rule === "object" ? rule.result : mg.extentsOf(definingOp.uses[0].value as mg.Tensor))[extent.axis]);
+  return kernelSize(
+    (typeof rule === "object" ? rule.result : mg.extentsOf(definingOp.uses[0].value as mg.Tensor))[extent.axis],
+  );
 }
 
 function destinationOf(result: Value, owner: Operation): CallSize[] | undefined {
@@ -38,7 +40,9 @@ function overwritableBy(result: Value): number[] {
     if (definingOp && isElementwise(definingOp)) for (const operand of definingOp.operands) sameShape.add(operand);
   }
   const isReadInPlace = (value: Value): boolean => value.users.every((user) => !isView(user) && !mg.Matmul.is(user));
-  return [...sameShape].filter((value) => value.argument && value.type === result.type && isReadInPlace(value)).map(({ position }) => position);
+  return [...sameShape]
+    .filter((value) => value.argument && value.type === result.type && isReadInPlace(value))
+    .map(({ position }) => position);
 }
 
 /** Rewrites a function of one block to write to its destinations. Its calls must follow. */
@@ -59,7 +63,10 @@ export function passDestinations(owner: Operation): Convention {
 /** Gives the function buffers for parameters and results. Its body reads the parameters back as tensors. */
 export function convertSignature(owner: Operation): void {
   const { body, function_type } = func.Func.view(owner);
-  func.setFunctionType(owner, functionType(function_type.inputs.map(mg.bufferTypeOf), function_type.results.map(mg.bufferTypeOf)));
+  func.setFunctionType(
+    owner,
+    functionType(function_type.inputs.map(mg.bufferTypeOf), function_type.results.map(mg.bufferTypeOf)),
+  );
   if (!body.first) return;
   const builder = Builder.atStart(body.first);
   for (const buffer of body.first.arguments.filter(isTensor) as Value[]) {

@@ -1,4 +1,15 @@
-import { Builder, type DenseElementsAttr, DYNAMIC, f64, MemRefType, memrefType, type Operation, type Type, unrankedMemRefType, type Value } from "@mountain-goat/ir-core";
+import {
+  Builder,
+  type DenseElementsAttr,
+  DYNAMIC,
+  f64,
+  MemRefType,
+  memrefType,
+  type Operation,
+  type Type,
+  unrankedMemRefType,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { arith, func, memref } from "@mountain-goat/ir-core/dialects";
 import { castBuffer } from "../emit/buffers.ts";
 import type { RuntimeCalls } from "../runtime/runtime-calls.ts";
@@ -28,7 +39,12 @@ export class ModuleBuffers {
 
   /** A function of its own, because an unranked memref takes stack that is not given back until a return. */
   private addPrinter(type: Type, user: Operation): string {
-    const { name, body } = addOwnFunction(this.runtime.symbols, `print_${type instanceof MemRefType ? type.rank : 0}d`, user, [type]);
+    const { name, body } = addOwnFunction(
+      this.runtime.symbols,
+      `print_${type instanceof MemRefType ? type.rank : 0}d`,
+      user,
+      [type],
+    );
     const b = Builder.atEnd(body);
     let [ranked] = body.arguments;
     if (!(type instanceof MemRefType)) {
@@ -43,7 +59,19 @@ export class ModuleBuffers {
 }
 
 /** A detached `memref.global`. */
-export function constantGlobal({ location }: Builder, stem: string, value: DenseElementsAttr, alignment?: number): Operation {
+export function constantGlobal(
+  { location }: Builder,
+  stem: string,
+  value: DenseElementsAttr,
+  alignment?: number,
+): Operation {
   const type = memrefType(value.type.shape, value.elementType);
-  return memref.Global.make(location, { sym_name: ownName(stem), sym_visibility: "private", type, initial_value: value, constant: true, alignment });
+  return memref.Global.make(location, {
+    sym_name: ownName(stem),
+    sym_visibility: "private",
+    type,
+    initial_value: value,
+    constant: true,
+    alignment,
+  });
 }

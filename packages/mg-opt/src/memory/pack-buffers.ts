@@ -1,5 +1,14 @@
 // Gives the buffers of static size their places once for each call of a function, so that no loop allocates them.
-import { Builder, elementCount, i8, isStatic, memrefType, type Operation, type ShapedType, type Value } from "@mountain-goat/ir-core";
+import {
+  Builder,
+  elementCount,
+  i8,
+  isStatic,
+  memrefType,
+  type Operation,
+  type ShapedType,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { arith, func, memref } from "@mountain-goat/ir-core/dialects";
 import { CACHE_LINE_BYTES, ELEMENT_BYTES } from "../emit/buffers.ts";
 import { Arena } from "./arena.ts";
@@ -20,7 +29,9 @@ function temporariesOf(allocs: readonly Operation[]): Temporary[] {
     const [buffer] = alloc.results;
     const count = elementCount((buffer.type as ShapedType).shape);
     const dealloc = buffer.users.find((user) => memref.Dealloc.is(user) && user.block === alloc.block);
-    return dealloc && isStatic(count) ? [{ alloc, dealloc, bytes: Math.ceil((count * ELEMENT_BYTES) / CACHE_LINE_BYTES) * CACHE_LINE_BYTES }] : [];
+    return dealloc && isStatic(count)
+      ? [{ alloc, dealloc, bytes: Math.ceil((count * ELEMENT_BYTES) / CACHE_LINE_BYTES) * CACHE_LINE_BYTES }]
+      : [];
   });
 }
 
@@ -30,7 +41,9 @@ function replace({ alloc, dealloc }: Temporary, buffer: Value): void {
 }
 
 function placeInArena(owner: Operation, temporaries: readonly Temporary[]): void {
-  const events = new Map(temporaries.flatMap((temporary) => [temporary.alloc, temporary.dealloc].map((op) => [op, temporary] as const)));
+  const events = new Map(
+    temporaries.flatMap((temporary) => [temporary.alloc, temporary.dealloc].map((op) => [op, temporary] as const)),
+  );
   const layout = new Arena();
   const offsets = new Map<Temporary, number>();
   owner.walk((op) => {
@@ -43,7 +56,14 @@ function placeInArena(owner: Operation, temporaries: readonly Temporary[]): void
   const shifts = new Map([...new Set(offsets.values())].map((offset) => [offset, arith.indexConstant(entry, offset)]));
   for (const [temporary, offset] of offsets) {
     const { alloc } = temporary;
-    replace(temporary, Builder.before(alloc).value(memref.View, { source, byte_shift: shifts.get(offset) as Value, result: alloc.results[0].type }));
+    replace(
+      temporary,
+      Builder.before(alloc).value(memref.View, {
+        source,
+        byte_shift: shifts.get(offset) as Value,
+        result: alloc.results[0].type,
+      }),
+    );
   }
   for (const { last } of owner.regions[0].blocks) {
     if (last && func.Return.is(last)) Builder.before(last).create(memref.Dealloc, { memref: source });
@@ -58,7 +78,10 @@ export function packBuffers(owner: Operation, allocs: readonly Operation[]): voi
   const stacked = new Set(small.length <= MOST_ON_STACK ? small : []);
   for (const temporary of stacked) {
     const { location, results } = temporary.alloc;
-    replace(temporary, Builder.atStart(entry, location).value(memref.Alloca, { result: results[0].type, alignment: CACHE_LINE_BYTES }));
+    replace(
+      temporary,
+      Builder.atStart(entry, location).value(memref.Alloca, { result: results[0].type, alignment: CACHE_LINE_BYTES }),
+    );
   }
   const rest = temporaries.filter((temporary) => !stacked.has(temporary));
   if (rest.length > 1 || rest.some(({ alloc }) => alloc.block !== entry)) placeInArena(owner, rest);

@@ -29,7 +29,9 @@ export const planMemoryPass = definePass({
     const shared = new ModuleBuffers(new RuntimeCalls(new SymbolTable(module), registry));
     const functions = tensorFunctions(module).map((op) => func.Func.view(op));
     const escaping = escapingSymbols(module);
-    const planned = functions.filter(({ op, sym_name, body }) => isSealed(op) && !escaping.has(sym_name) && func.Return.is(body.first?.last));
+    const planned = functions.filter(
+      ({ op, sym_name, body }) => isSealed(op) && !escaping.has(sym_name) && func.Return.is(body.first?.last),
+    );
     const conventions = new Map(planned.map(({ op, sym_name }) => [sym_name, passDestinations(op)]));
     for (const { op, body } of functions) {
       if (isKernel(op) || body.isEmpty) {
@@ -38,7 +40,10 @@ export const planMemoryPass = definePass({
       }
       const written = new Set(allocsIn(op));
       bufferize(op, shared, { conventions });
-      packBuffers(op, allocsIn(op).filter((alloc) => !written.has(alloc)));
+      packBuffers(
+        op,
+        allocsIn(op).filter((alloc) => !written.has(alloc)),
+      );
     }
   },
 });

@@ -77,7 +77,9 @@ function copyWithEntries(b: Builder, op: Operation, next: (type: Type) => Value)
     if (entryFor(value)) return next(value.type);
     return isNaming(value.definingOp) ? copyWithEntries(b, value.definingOp, next).results[0] : value;
   });
-  return b.located(op.location).generic(op.definition, { operands, resultTypes: op.results.map(({ type }) => type), attributes: op.attributes });
+  return b
+    .located(op.location)
+    .generic(op.definition, { operands, resultTypes: op.results.map(({ type }) => type), attributes: op.attributes });
 }
 
 function tabulate(calls: readonly Operation[], symbols: SymbolTable): void {
@@ -89,10 +91,18 @@ function tabulate(calls: readonly Operation[], symbols: SymbolTable): void {
   const name = symbols.insert(constantGlobal(e.builder, "calls", contents), symbols.module.regions[0].entry.first);
   const entries = e.value(memref.GetGlobal, { name, result: memrefType(contents.type.shape, i64) });
   const entryAt = (place: Index, type: Type): Value =>
-    e.value(type === f64 ? arith.Bitcast : arith.IndexCast, { in: e.value(memref.Load, { memref: entries, indices: [e.index.value(place)] }), result: type });
+    e.value(type === f64 ? arith.Bitcast : arith.IndexCast, {
+      in: e.value(memref.Load, { memref: entries, indices: [e.index.value(place)] }),
+      result: type,
+    });
   const cases = [...table.cases.values()];
   e.fold({ to: calls.length }, [e.index.value(0)], (_, [start]) => {
-    const fields = { arg: entryAt(start, index), cases: cases.map(({ number }) => number), caseRegions: cases.length, results: [index] };
+    const fields = {
+      arg: entryAt(start, index),
+      cases: cases.map(({ number }) => number),
+      caseRegions: cases.length,
+      results: [index],
+    };
     const { defaultRegion, caseRegions, results } = e.create(scf.IndexSwitch, fields);
     e.fill(defaultRegion.addBlock(), () => [start]);
     for (const { number, call } of cases) {
@@ -129,7 +139,9 @@ export const tabulateCallsPass = definePass({
     const ours = new Set(functions.filter(isSealed).map((op) => func.Func.view(op).sym_name));
     for (const owner of functions) {
       const blocks = [owner, ...owner.descendants()].flatMap(blocksOf);
-      const runs = blocks.flatMap((block) => runsIn(block, (callee) => ours.has(callee))).filter(({ length }) => length >= Math.max(minCalls, 1));
+      const runs = blocks
+        .flatMap((block) => runsIn(block, (callee) => ours.has(callee)))
+        .filter(({ length }) => length >= Math.max(minCalls, 1));
       for (const calls of runs) tabulate(calls, symbols);
       if (runs.length > 0) eraseDeadOps(owner);
     }

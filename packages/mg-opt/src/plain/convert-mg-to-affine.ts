@@ -1,4 +1,4 @@
-import { choiceOption, definePass, SymbolTable } from "@mountain-goat/ir-core";
+import { choiceOption, definePass, rewriteGreedily, SymbolTable } from "@mountain-goat/ir-core";
 import { KERNEL } from "../fusion/kernel-ops.ts";
 import { bufferize } from "../memory/bufferize.ts";
 import { ModuleBuffers } from "../memory/module-buffers.ts";
@@ -18,7 +18,11 @@ export const convertMgToAffinePass = definePass({
     checkSizes(module);
     const runtime = new RuntimeCalls(new SymbolTable(module), registry);
     const shared = new ModuleBuffers(runtime);
-    for (const func of tensorFunctions(module)) bufferize(func, shared, { matmulOrder });
+    for (const func of tensorFunctions(module)) {
+      bufferize(func, shared, { matmulOrder });
+      // Folds alone: they gather the constants, and trace each size to where it came from.
+      rewriteGreedily(func, [], registry);
+    }
     lowerChecks(module, runtime);
     exportFunctions(runtime.symbols);
     module.setAttribute(SIZES_CHECKED, undefined);

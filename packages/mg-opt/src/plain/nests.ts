@@ -33,7 +33,9 @@ export class NestWriter {
 
   /** Sets every element of the output. */
   fill(element: (indices: readonly Index[]) => Value): void {
-    this.forEach(this.e.index.sizesOf(this.output), (indices) => affine.store(this.e.builder, element(indices), this.output, indices));
+    this.forEach(this.e.index.sizesOf(this.output), (indices) =>
+      affine.store(this.e.builder, element(indices), this.output, indices),
+    );
   }
 
   update(indices: readonly Index[], change: (element: Value) => Value): void {
@@ -43,25 +45,39 @@ export class NestWriter {
 
 type Nest = (op: Operation, writer: NestWriter) => void;
 
-const nest = <Definition extends OpDefinition>(definition: Definition, write: (view: OpView<Definition>, writer: NestWriter) => void): [OpDefinition, Nest] => [
-  definition,
-  (op, writer) => write(definition.view(op) as OpView<Definition>, writer),
-];
+const nest = <Definition extends OpDefinition>(
+  definition: Definition,
+  write: (view: OpView<Definition>, writer: NestWriter) => void,
+): [OpDefinition, Nest] => [definition, (op, writer) => write(definition.view(op) as OpView<Definition>, writer)];
 
 const NESTS = new Map([
   nest(mg.Broadcast, ({ input: { type } }, w) =>
-    w.fill((indices) => w.load(w.inputs[0], indices.slice(indices.length - type.rank).map((i, axis) => (type.shape[axis] === 1 ? 0 : i)))),
+    w.fill((indices) =>
+      w.load(
+        w.inputs[0],
+        indices.slice(indices.length - type.rank).map((i, axis) => (type.shape[axis] === 1 ? 0 : i)),
+      ),
+    ),
   ),
   // Only a scalar comes here: any other tensor keeps its buffer.
   nest(mg.Reshape, (_, w) => w.fill(() => w.inputs[0])),
   nest(mg.Transpose, (_, w) => w.fill((indices) => w.load(w.inputs[0], mg.swapLastTwo(indices)))),
-  nest(mg.Permute, ({ permutation }, w) => w.fill((indices) => w.load(w.inputs[0], indices.map((_, axis) => indices[permutation.indexOf(axis)])))),
+  nest(mg.Permute, ({ permutation }, w) =>
+    w.fill((indices) =>
+      w.load(
+        w.inputs[0],
+        indices.map((_, axis) => indices[permutation.indexOf(axis)]),
+      ),
+    ),
+  ),
   nest(mg.Reduce, ({ axis, kind }, w) => {
     const { float, index } = w.e;
     const { identity, combine, averages } = REDUCTION_RULES[kind];
     const sizes = index.sizesOf(w.inputs[0]);
     w.fill(() => float.constant(identity));
-    w.forEach(sizes, (indices) => w.update(indices.with(axis, 0), (total) => combine(float, total, w.load(w.inputs[0], indices))));
+    w.forEach(sizes, (indices) =>
+      w.update(indices.with(axis, 0), (total) => combine(float, total, w.load(w.inputs[0], indices))),
+    );
     if (!averages) return;
     const count = countAsFloat(w.e, sizes[axis]);
     w.fill((indices) => float.div(w.load(w.output, indices), count));
@@ -70,7 +86,8 @@ const NESTS = new Map([
     const { float, index } = w.e;
     const [lhs, rhs] = w.inputs;
     const [[rows, columns], [, depth]] = [index.sizesOf(w.output), index.sizesOf(lhs)];
-    const inOrder = (axes: readonly Index[]): readonly Index[] => (w.matmulOrder === "ijk" ? axes : mg.swapLastTwo(axes));
+    const inOrder = (axes: readonly Index[]): readonly Index[] =>
+      w.matmulOrder === "ijk" ? axes : mg.swapLastTwo(axes);
     w.fill(() => float.constant(0));
     w.forEach(inOrder([rows, columns, depth]), (indices) => {
       const [i, j, k] = inOrder(indices);
@@ -79,7 +96,15 @@ const NESTS = new Map([
   }),
 ]);
 
-const elementwiseNest: Nest = (op, w) => w.fill((indices) => computeElement(w.e.float, op, w.inputs.map((input) => w.load(input, indices))));
+const elementwiseNest: Nest = (op, w) =>
+  w.fill((indices) =>
+    computeElement(
+      w.e.float,
+      op,
+      w.inputs.map((input) => w.load(input, indices)),
+    ),
+  );
 
 /** Undefined for an op that is not a computation. */
-export const nestFor = (op: Operation): Nest | undefined => (isElementwise(op) ? elementwiseNest : NESTS.get(op.definition));
+export const nestFor = (op: Operation): Nest | undefined =>
+  isElementwise(op) ? elementwiseNest : NESTS.get(op.definition);

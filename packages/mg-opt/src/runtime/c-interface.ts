@@ -1,17 +1,39 @@
 // The functions that C calls: `main`, and a library's `_mlir_ciface_` functions.
-import { Builder, definePass, f64, fail, functionType, i32, i64, integerAttr, MemRefType, type Operation, StringAttr, SymbolTable, type Type, typesOf, type Value } from "@mountain-goat/ir-core";
+import {
+  Builder,
+  definePass,
+  f64,
+  fail,
+  functionType,
+  i32,
+  i64,
+  integerAttr,
+  MemRefType,
+  type Operation,
+  StringAttr,
+  SymbolTable,
+  type Type,
+  typesOf,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { arith, builtin, func, llvm, mg } from "@mountain-goat/ir-core/dialects";
 import { ownName, seal } from "../tensors/seal-symbols.ts";
 
 /** Fields of a memref's descriptor. */
 const [ALIGNED, OFFSET] = [1, 2];
 
-const withField = (b: Builder, container: Value, value: Value, field: number): Value => b.value(llvm.InsertValue, { container, value, position: [field] });
+const withField = (b: Builder, container: Value, value: Value, field: number): Value =>
+  b.value(llvm.InsertValue, { container, value, position: [field] });
 
 /** Our memrefs start at their aligned pointer, so a caller's offset is folded into that. */
 function loadMemRef(b: Builder, addr: Value, type: MemRefType): Value {
   const given = b.value(llvm.Load, { addr, result: llvm.descriptorType(type) });
-  const start = llvm.elementPointer(b, llvm.extractValue(b, given, ALIGNED), f64, llvm.extractValue(b, given, OFFSET));
+  const start = llvm.elementPointer(
+    b,
+    llvm.extractValue(b, given, [ALIGNED]),
+    f64,
+    llvm.extractValue(b, given, [OFFSET]),
+  );
   const moved = withField(b, given, start, ALIGNED);
   return builtin.unrealizedCast(b, withField(b, moved, arith.constant(b, integerAttr(0, i64)), OFFSET), type);
 }
@@ -25,8 +47,15 @@ export function packStruct(b: Builder, fields: readonly Value[]): Value {
   return fields.reduce((struct, field, position) => withField(b, struct, field, position), empty);
 }
 
-function addPublicFunction(symbols: SymbolTable, name: string, beside: Operation, inputs: readonly Type[], results: readonly Type[]) {
-  if (symbols.lookup(name)) fail(beside.location, `cannot export '${name}': the module already has a symbol of that name`);
+function addPublicFunction(
+  symbols: SymbolTable,
+  name: string,
+  beside: Operation,
+  inputs: readonly Type[],
+  results: readonly Type[],
+) {
+  if (symbols.lookup(name))
+    fail(beside.location, `cannot export '${name}': the module already has a symbol of that name`);
   const op = func.Func.make(beside.location, { sym_name: name, function_type: functionType(inputs, results) });
   symbols.insert(op, beside.next);
   return op.regions[0].addBlock(inputs);
@@ -34,10 +63,19 @@ function addPublicFunction(symbols: SymbolTable, name: string, beside: Operation
 
 /** A memref is passed by the address of its descriptor. Any result but a lone number goes through a first parameter. */
 function exportFunction(symbols: SymbolTable, entryPoint: Operation, name: string): void {
-  const { sym_name: callee, function_type: { inputs, results } } = func.Func.view(entryPoint);
+  const {
+    sym_name: callee,
+    function_type: { inputs, results },
+  } = func.Func.view(entryPoint);
   const usesPointer = results.length > 1 || results[0] instanceof MemRefType;
   const parameters = inputs.map((type) => (type instanceof MemRefType ? llvm.ptr : type));
-  const body = addPublicFunction(symbols, `_mlir_ciface_${name}`, entryPoint, usesPointer ? [llvm.ptr, ...parameters] : parameters, usesPointer ? [] : results);
+  const body = addPublicFunction(
+    symbols,
+    `_mlir_ciface_${name}`,
+    entryPoint,
+    usesPointer ? [llvm.ptr, ...parameters] : parameters,
+    usesPointer ? [] : results,
+  );
   const b = Builder.atEnd(body);
   const given = body.arguments.slice(usesPointer ? 1 : 0);
   const args = inputs.map((type, i) => (type instanceof MemRefType ? loadMemRef(b, given[i], type) : given[i]));

@@ -1,4 +1,19 @@
-import { Builder, constantIntegerOf, constantOf, definePass, functionType, i64, index, integerAttr, MemRefType, type Operation, type Region, SymbolTable, type Type, type Value } from "@mountain-goat/ir-core";
+import {
+  Builder,
+  constantIntegerOf,
+  constantOf,
+  definePass,
+  functionType,
+  i64,
+  index,
+  integerAttr,
+  MemRefType,
+  type Operation,
+  type Region,
+  SymbolTable,
+  type Type,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { arith, builtin, func, llvm, scf } from "@mountain-goat/ir-core/dialects";
 import { isKernel } from "../fusion/kernel-ops.ts";
 import { addOwnFunction } from "../tensors/seal-symbols.ts";
@@ -10,7 +25,8 @@ function capturedBy(loop: Operation, region: Region): Value[] {
   return [...used].filter((value) => !region.defines(value));
 }
 
-const toField = (b: Builder, value: Value): Value => (value.type === index ? b.value(arith.IndexCast, { in: value, result: i64 }) : asStorable(b, value));
+const toField = (b: Builder, value: Value): Value =>
+  value.type === index ? b.value(arith.IndexCast, { in: value, result: i64 }) : asStorable(b, value);
 
 function fromField(b: Builder, field: Value, type: Type): Value {
   if (type === index) return b.value(arith.IndexCast, { in: field, result: index });
@@ -18,14 +34,23 @@ function fromField(b: Builder, field: Value, type: Type): Value {
 }
 
 /** The trips of `loop`, from `begin` to `end`, as a function of a pointer to what they capture. */
-function outlineBody(symbols: SymbolTable, loop: Operation, stem: string, captured: readonly Value[], contextType: Type): string {
+function outlineBody(
+  symbols: SymbolTable,
+  loop: Operation,
+  stem: string,
+  captured: readonly Value[],
+  contextType: Type,
+): string {
   const region = loop.regions[0];
   const { name, body } = addOwnFunction(symbols, stem, loop, [llvm.ptr, index, index]);
   const [addr, lower, upper] = body.arguments;
   const b = Builder.atEnd(body);
   const context = b.value(llvm.Load, { addr, result: contextType });
-  const inner = new Map(captured.map((value, position) => [value, fromField(b, llvm.extractValue(b, context, position), value.type)]));
-  for (const value of capturedBy(loop, region)) if (value.definingOp && !inner.has(value)) b.clone(value.definingOp, inner);
+  const inner = new Map(
+    captured.map((value, position) => [value, fromField(b, llvm.extractValue(b, context, [position]), value.type)]),
+  );
+  for (const value of capturedBy(loop, region))
+    if (value.definingOp && !inner.has(value)) b.clone(value.definingOp, inner);
   for (const op of loop.descendants()) for (const use of op.uses) use.set(inner.get(use.value) ?? use.value);
   scf.buildFor(b, { lower, upper, step: arith.indexConstant(b, 1) }, (trip, task) => trip.inline(region.entry, [task]));
   b.create(func.Return, {});
@@ -35,9 +60,16 @@ function outlineBody(symbols: SymbolTable, loop: Operation, stem: string, captur
 function outline(runtime: RuntimeCalls, kernel: Operation, loop: Operation): void {
   const captured = capturedBy(loop, loop.regions[0]).filter((value) => !constantOf(value));
   const b = Builder.before(loop);
-  const value = packStruct(b, captured.map((each) => toField(b, each)));
+  const value = packStruct(
+    b,
+    captured.map((each) => toField(b, each)),
+  );
   const entry = Builder.atStart(kernel.regions[0].entry);
-  const addr = entry.value(llvm.Alloca, { arraySize: arith.constant(entry, integerAttr(1)), elem_type: value.type, result: llvm.ptr });
+  const addr = entry.value(llvm.Alloca, {
+    arraySize: arith.constant(entry, integerAttr(1)),
+    elem_type: value.type,
+    result: llvm.ptr,
+  });
   b.create(llvm.Store, { value, addr });
   const stem = `${func.Func.view(kernel).sym_name.replace(/^mg\./, "")}.tasks`;
   const name = outlineBody(runtime.symbols, loop, stem, captured, value.type);

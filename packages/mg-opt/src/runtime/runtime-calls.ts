@@ -1,4 +1,17 @@
-import { Builder, describeLocation, fail, functionType, i8, type Operation, parseTypeText, type Registry, type SymbolTable, stringAttr, utf8Bytes, type Value } from "@mountain-goat/ir-core";
+import {
+  type Builder,
+  describeLocation,
+  fail,
+  functionType,
+  i8,
+  type Operation,
+  parseTypeText,
+  type Registry,
+  type SymbolTable,
+  stringAttr,
+  utf8Bytes,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { func, llvm } from "@mountain-goat/ir-core/dialects";
 import { type RuntimeFunctionName, runtimeFunctions } from "@mountain-goat/runtime/abi";
 import { ownName } from "../tensors/seal-symbols.ts";
@@ -38,15 +51,32 @@ export class RuntimeCalls {
 
   private declare(name: RuntimeFunctionName): void {
     const parameters = Object.values<string>(runtimeFunctions[name].parameters);
-    const type = functionType(parameters.map((text) => parseTypeText(text, { registry: this.registry })), []);
+    const type = functionType(
+      parameters.map((text) => parseTypeText(text, { registry: this.registry })),
+      [],
+    );
     const existing = this.symbols.lookup(name);
-    if (existing && func.Func.match(existing)?.function_type !== type) fail(existing.location, `'${name}' is the runtime's, and has type '${type}'`);
-    if (!existing) this.addSymbol(func.Func.make(this.symbols.module.location, { sym_name: name, function_type: type, sym_visibility: "private" }));
+    if (existing && func.Func.match(existing)?.function_type !== type)
+      fail(existing.location, `'${name}' is the runtime's, and has type '${type}'`);
+    if (!existing)
+      this.addSymbol(
+        func.Func.make(this.symbols.module.location, {
+          sym_name: name,
+          function_type: type,
+          sym_visibility: "private",
+        }),
+      );
     this.declared.add(name);
   }
 
   private addString({ location }: Builder, bytes: string): string {
-    const fields = { sym_name: ownName("text"), global_type: llvm.arrayType(bytes.length, i8), constant: true, linkage: "private", value: stringAttr(bytes) } as const;
+    const fields = {
+      sym_name: ownName("text"),
+      global_type: llvm.arrayType(bytes.length, i8),
+      constant: true,
+      linkage: "private",
+      value: stringAttr(bytes),
+    } as const;
     return this.addSymbol(llvm.Global.make(location, fields));
   }
 }

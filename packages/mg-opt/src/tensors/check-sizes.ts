@@ -21,13 +21,18 @@ function insertChecks(op: Operation, sizes: SizeTracker): void {
   };
   const rule = mg.shapeRuleOf(op);
   for (const { first, second, what, where } of typeof rule === "object" ? (rule.requires ?? []) : []) {
-    check(sizes.resolve(first, op), sizes.resolve(second, op), `${op.name}: ${what} differ at runtime${where ? ` ${where}` : ""}`);
+    check(
+      sizes.resolve(first, op),
+      sizes.resolve(second, op),
+      `${op.name}: ${what} differ at runtime${where ? ` ${where}` : ""}`,
+    );
   }
   for (const [axis, actual] of sizes.ruledSizes(op)?.entries() ?? []) {
     const { shape } = (op.results[0] as mg.Tensor).type;
     const subject = tensor.Cast.is(op) ? "a value" : `${op.name}: the result`;
     const declared = shape[axis];
-    if (declared !== "?") check(actual, declared, `${subject} does not fit the type tensor[${shape.join("x")}] in dimension ${axis}`);
+    if (declared !== "?")
+      check(actual, declared, `${subject} does not fit the type tensor[${shape.join("x")}] in dimension ${axis}`);
   }
 }
 

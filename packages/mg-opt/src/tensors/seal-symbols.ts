@@ -1,4 +1,16 @@
-import { Builder, DYNAMIC, definePass, functionType, isPrivate, type Operation, StringAttr, SymbolTable, stringAttr, TensorType, type Type } from "@mountain-goat/ir-core";
+import {
+  Builder,
+  DYNAMIC,
+  definePass,
+  functionType,
+  isPrivate,
+  type Operation,
+  StringAttr,
+  SymbolTable,
+  stringAttr,
+  TensorType,
+  type Type,
+} from "@mountain-goat/ir-core";
 import { func, llvm, mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { tensorFunctions } from "./tensor-code.ts";
 
@@ -8,7 +20,8 @@ const LINKAGE = "llvm.linkage";
 export const ownName = (stem: string): string => `mg.${stem}`;
 
 /** Whether every caller of the function is in its module. */
-export const isSealed = (op: Operation): boolean => isPrivate(op) && op.attributes[LINKAGE] === llvm.linkageAttr("internal");
+export const isSealed = (op: Operation): boolean =>
+  isPrivate(op) && op.attributes[LINKAGE] === llvm.linkageAttr("internal");
 
 /** Being `private` is not enough: such a function is still an external symbol to LLVM. */
 export function seal(op: Operation): void {
@@ -17,7 +30,13 @@ export function seal(op: Operation): void {
 }
 
 /** Adds a sealed function, with an empty body, at the top of the module. */
-export function addOwnFunction(symbols: SymbolTable, stem: string, like: Operation, inputs: readonly Type[], results: readonly Type[] = []) {
+export function addOwnFunction(
+  symbols: SymbolTable,
+  stem: string,
+  like: Operation,
+  inputs: readonly Type[],
+  results: readonly Type[] = [],
+) {
   const op = func.Func.make(like.location, { sym_name: ownName(stem), function_type: functionType(inputs, results) });
   seal(op);
   const name = symbols.insert(op, like.ancestorIn(symbols.module.regions[0].entry));
@@ -27,15 +46,25 @@ export function addOwnFunction(symbols: SymbolTable, stem: string, like: Operati
 /** A public function that takes tensors of any size, so that what a caller in C passes is checked like any argument. */
 function addEntryPoint(symbols: SymbolTable, exported: Operation, name: StringAttr): void {
   const { sym_name, function_type } = func.Func.view(exported);
-  const loose = function_type.inputs.map((type) => (type instanceof TensorType ? type.with(type.shape.map(() => DYNAMIC)) : type));
-  const entry = func.Func.make(exported.location, { sym_name: ownName(`export.${name.value}`), function_type: functionType(loose, function_type.results) }, { [mg.EXPORT_ATTRIBUTE]: name });
+  const loose = function_type.inputs.map((type) =>
+    type instanceof TensorType ? type.with(type.shape.map(() => DYNAMIC)) : type,
+  );
+  const entry = func.Func.make(
+    exported.location,
+    { sym_name: ownName(`export.${name.value}`), function_type: functionType(loose, function_type.results) },
+    { [mg.EXPORT_ATTRIBUTE]: name },
+  );
   symbols.insert(entry, exported.next);
   const body = entry.regions[0].addBlock(loose);
   const builder = Builder.atEnd(body);
   const args = body.arguments.map((source, i) =>
-    source.type === function_type.inputs[i] ? source : builder.value(tensor.Cast, { source, result: function_type.inputs[i] }),
+    source.type === function_type.inputs[i]
+      ? source
+      : builder.value(tensor.Cast, { source, result: function_type.inputs[i] }),
   );
-  builder.create(func.Return, { values: builder.create(func.Call, { callee: sym_name, args, results: function_type.results }).results });
+  builder.create(func.Return, {
+    values: builder.create(func.Call, { callee: sym_name, args, results: function_type.results }).results,
+  });
   exported.setAttribute(mg.EXPORT_ATTRIBUTE, undefined);
 }
 

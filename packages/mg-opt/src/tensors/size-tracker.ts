@@ -91,6 +91,10 @@ export class SizeTracker {
     const [result] = op.results;
     if (!result || !isTensor(result) || !result.type.shape.includes(DYNAMIC)) return;
     const ruled = this.ruledSizes(op);
-    if (ruled) this.set(result, result.type.shape.map((size, axis) => (size === DYNAMIC ? ruled[axis] : size)));
+    if (ruled)
+      this.set(
+        result,
+        result.type.shape.map((size, axis) => (size === DYNAMIC ? ruled[axis] : size)),
+      );
   }
 }

@@ -1,4 +1,14 @@
-import { Builder, DYNAMIC, definedBy, definePass, eraseDeadOps, isStaticShape, type Operation, sameElements, type Value } from "@mountain-goat/ir-core";
+import {
+  Builder,
+  DYNAMIC,
+  definedBy,
+  definePass,
+  eraseDeadOps,
+  isStaticShape,
+  type Operation,
+  sameElements,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { shapeOf } from "../emit/buffers.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
@@ -12,7 +22,11 @@ function refined(value: Value, user: Operation, sizes: SizeTracker): Value {
   const known = sizes.of(value);
   const type = value.type.with(shapeOf(known));
   let source: Value = value;
-  for (let cast = definedBy(source, tensor.Cast); cast && isTensor(cast.source); cast = definedBy(source, tensor.Cast)) {
+  for (
+    let cast = definedBy(source, tensor.Cast);
+    cast && isTensor(cast.source);
+    cast = definedBy(source, tensor.Cast)
+  ) {
     source = cast.source;
     if (source.type === type) return source;
   }

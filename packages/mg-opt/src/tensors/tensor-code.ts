@@ -7,7 +7,8 @@ export const rankOf = (value: Value): number => (value.type instanceof TensorTyp
 
 const isTensorType = (type: Type): boolean => type instanceof TensorType;
 
-export const touchesTensors = (op: Operation): boolean => op.results.some(isTensor) || op.uses.some(({ value }) => isTensor(value));
+export const touchesTensors = (op: Operation): boolean =>
+  op.results.some(isTensor) || op.uses.some(({ value }) => isTensor(value));
 
 /** Whether stage 2 has work to do in a function. Code that is already lowered is left alone. */
 export function isTensorCode(op: Operation): boolean {

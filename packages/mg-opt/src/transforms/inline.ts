@@ -32,7 +32,8 @@ function callGraph(module: Operation): Map<string, Node> {
   const nodes = new Map<string, Node>();
   for (const op of module.regions[0].entry.ops) {
     const name = func.Func.match(op)?.sym_name;
-    if (name !== undefined) nodes.set(name, { op, callees: [], callCount: 0, size: op.descendants().length, isInlined: false });
+    if (name !== undefined)
+      nodes.set(name, { op, callees: [], callCount: 0, size: op.descendants().length, isInlined: false });
   }
   for (const node of nodes.values()) {
     for (const call of callsIn(node.op)) {
@@ -71,7 +72,9 @@ function visitCalleesFirst(nodes: Iterable<Node>, visit: (node: Node, closesCycl
 /** Puts a copy of the callee's body in place of the call, and gives the calls in the copy. */
 function expand(call: Operation, callee: Operation): Operation[] {
   const { entry } = callee.regions[0];
-  const mapping = new Map<Value, Value>(entry.arguments.map((argument) => [argument, call.uses[argument.position].value]));
+  const mapping = new Map<Value, Value>(
+    entry.arguments.map((argument) => [argument, call.uses[argument.position].value]),
+  );
   const builder = Builder.before(call);
   // Only the nearest call is kept, so that a long chain of calls makes no deep location.
   const caller: Location = call.location.kind === "callsite" ? call.location.callee : call.location;
@@ -108,7 +111,8 @@ function inline(module: Operation, mostGrowth: number, isEligible: (callee: Oper
   for (const { op } of nodes.values()) if (!live.has(op) && symbolNameOf(op) !== undefined) symbols.erase(op);
 }
 
-const maxGrowth = (initial: number) => integerOption("A function stays if copies of it would add more ops than this", initial);
+const maxGrowth = (initial: number) =>
+  integerOption("A function stays if copies of it would add more ops than this", initial);
 
 export const inlinePass = definePass({
   name: "inline",

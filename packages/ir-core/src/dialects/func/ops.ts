@@ -10,8 +10,8 @@ import { allocationScope, constantLike, hasParent, isolatedFromAbove, pure, term
 import { anyType, derivedFrom, instanceOf, variadic } from "../../define/value-specs.ts";
 import { expectTypes } from "../../define/verifier.ts";
 import { typeAttr } from "../../ir/attributes.ts";
-import type { Operation } from "../../ir/operation.ts";
 import type { Type } from "../../ir/interned.ts";
+import type { Operation } from "../../ir/operation.ts";
 import { symbolName } from "../../ir/spelling.ts";
 import { FunctionType, functionType } from "../../ir/types.ts";
 import { rule } from "../../rewrite/pattern.ts";
@@ -59,7 +59,8 @@ export const Func = defineOp("func.func", {
 });
 
 /** Its body and its callers are left to be brought into line. */
-export const setFunctionType = (op: Operation, type: FunctionType): void => op.setAttribute("function_type", typeAttr(type));
+export const setFunctionType = (op: Operation, type: FunctionType): void =>
+  op.setAttribute("function_type", typeAttr(type));
 
 export const Return = defineOp("func.return", {
   summary: "Leaves a function.",
