@@ -3,7 +3,8 @@ export const LIMITS = {
   /** Brackets inside brackets. Only these make the parser and the checker recurse. */
   nesting: 256,
   tokens: 10_000_000,
-  operators: 500_000,
+  /** Statements, operators and calls. */
+  operations: 500_000,
   rank: 8,
   /** Keeps every count of bytes exact, in a double and in an `index`. */
   elements: 2 ** 48,

@@ -33,7 +33,8 @@ test.for([
   ["limit of 2^48 elements", "def f(x: tensor[99999999999999999999999x1]) = x"],
   ["limit of 2^48 elements", "def f(x: tensor[?x?]) = reshape(x, 1e300, 1e300)"],
   ["limit of 2^48 elements", "def f(x: tensor[1000000000x1]) = x + transpose(x)"],
-  ["limit of 500000 operators", `print ${"-".repeat(LIMITS.operators + 1)}a`],
+  ["limit of 500000 operations", `print ${"-".repeat(LIMITS.operations)}a`],
+  ["limit of 500000 operations", "print 1\n".repeat(LIMITS.operations)],
 ])("a program is refused for %s", ([reason, program]) => {
   expect(diagnosticsOf(A + program)).toMatchObject([{ message: expect.stringContaining(reason) }]);
 });

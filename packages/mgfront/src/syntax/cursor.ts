@@ -24,7 +24,7 @@ export class Cursor {
   token: Token;
   previous: Token;
   private depth = 0;
-  private readonly counts = { tokens: 0, operators: 0 };
+  private readonly counts = { tokens: 0, operations: 0 };
 
   constructor(source: SourceFile) {
     this.token = this.previous = this.significant(tokenAt(source, 0));
@@ -86,7 +86,7 @@ export class Cursor {
   }
 
   /** Counts the next token towards a limit. */
-  count(what: "tokens" | "operators"): void {
+  count(what: "tokens" | "operations"): void {
     if (++this.counts[what] <= LIMITS[what]) return;
     throw new FatalError(this.token, `the program has more than the limit of ${LIMITS[what]} ${what}`);
   }

@@ -13,7 +13,7 @@ function parseLevel(cursor: Cursor, level: number): Expression {
   const first = parseLevel(cursor, level + 1);
   const links: Link[] = [];
   for (let operator = cursor.token; isOperator(operator, OPERATOR_LEVELS[level]); operator = cursor.token) {
-    cursor.count("operators");
+    cursor.count("operations");
     cursor.take();
     links.push({ operator, operand: parseLevel(cursor, level + 1) });
   }
@@ -23,7 +23,7 @@ function parseLevel(cursor: Cursor, level: number): Expression {
 function parseNegation(cursor: Cursor): Expression {
   const signs: Token[] = [];
   while (cursor.at("-")) {
-    cursor.count("operators");
+    cursor.count("operations");
     signs.push(cursor.take());
   }
   const operand = parsePrimary(cursor);
@@ -36,7 +36,7 @@ function parsePrimary(cursor: Cursor): Expression {
   if (token.kind === "name") {
     cursor.take();
     if (!cursor.at("(")) return { kind: "variable", name: token, ...cursor.since(token) };
-    cursor.count("operators");
+    cursor.count("operations");
     return { kind: "call", callee: token, args: cursor.list(parseExpression), ...cursor.since(token) };
   }
   if (cursor.at("(")) return { kind: "group", items: cursor.list(parseExpression), ...cursor.since(token) };

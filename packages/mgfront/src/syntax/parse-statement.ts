@@ -56,6 +56,7 @@ function adviceForStart(first: Token): string | false {
 export function parseStatement(cursor: Cursor): Statement {
   const parse = STATEMENTS.get(cursor.token.text);
   if (!parse) return cursor.expected("'let', 'print' or 'def'", hint(adviceForStart(cursor.token)));
+  cursor.count("operations");
   const statement = parse(cursor, cursor.take());
   if (cursor.at(")") || cursor.at("]")) reject(cursor.token, `this ${quoted(cursor.token)} closes nothing`);
   if (endsLine(cursor.token)) return statement;
