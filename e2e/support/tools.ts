@@ -1,5 +1,5 @@
 /** Runs executables for tests. PATH has our four tools, clang-18, mlir-opt-19, mlir-translate-19, FileCheck and not. */
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
@@ -38,26 +38,47 @@ export interface Outcome {
   readonly stderr: string;
 }
 
+const spawnOptions = ({ env, cwd }: RunOptions) =>
+  ({ env: { ...environment, ...env }, cwd, encoding: "utf8", maxBuffer: 2 ** 29, timeout: 170_000 }) as const;
+
+const shellStatus = (status: number | null, signal: NodeJS.Signals | null): number =>
+  signal ? 128 + constants.signals[signal] : Number(status);
+
 /** Runs a command to its end. Throws only if it cannot be started or hangs. */
 export function run(command: string, args: readonly string[] = [], options: RunOptions = {}): Outcome {
   const { error, status, signal, stdout, stderr } = spawnSync(command, args, {
     input: options.stdin ?? "",
-    env: { ...environment, ...options.env },
-    cwd: options.cwd,
-    encoding: "utf8",
-    maxBuffer: 2 ** 29,
-    timeout: 170_000,
+    ...spawnOptions(options),
   });
   const leftInputUnread = error !== undefined && "code" in error && error.code === "EPIPE";
   if (error && !leftInputUnread) throw error;
-  return { status: signal ? 128 + constants.signals[signal] : Number(status), stdout, stderr };
+  return { status: shellStatus(status, signal), stdout, stderr };
+}
+
+/** `run`, for concurrent tests. Standard input is empty. */
+export function runAsync(command: string, args: readonly string[] = [], options: Omit<RunOptions, "stdin"> = {}) {
+  return new Promise<Outcome>((succeed, reject) => {
+    const child = execFile(command, args, spawnOptions(options), (error, stdout, stderr) => {
+      if (error?.killed || typeof error?.code === "string") reject(error);
+      else succeed({ status: shellStatus(child.exitCode, child.signalCode), stdout, stderr });
+    });
+    child.stdin?.end();
+  });
+}
+
+/** The standard output of a command that must succeed, for concurrent tests. */
+export async function outputAsync(command: string, args: readonly string[] = [], options: RunOptions = {}) {
+  return requireSuccess([command, ...args], await runAsync(command, args, options));
+}
+
+function requireSuccess(words: readonly string[], { status, stdout, stderr }: Outcome): string {
+  if (status !== 0) throw new Error(`${words.join(" ")} exited with ${status}:\n${stderr}`);
+  return stdout;
 }
 
 /** The standard output of a command that must succeed. */
 export function output(command: string, args: readonly string[] = [], options: RunOptions = {}): string {
-  const { status, stdout, stderr } = run(command, args, options);
-  if (status !== 0) throw new Error(`${[command, ...args].join(" ")} exited with ${status}:\n${stderr}`);
-  return stdout;
+  return requireSuccess([command, ...args], run(command, args, options));
 }
 
 /** Runs a bash script, in which a pipe fails if any part of it does. */
@@ -65,10 +86,15 @@ export function shell(script: string, options: RunOptions = {}): Outcome {
   return run("bash", ["-o", "pipefail", "-c", script], options);
 }
 
+/** What to hand to `run` or `runAsync` for `valgrind`. */
+export function underValgrind(command: string, args: readonly string[], options: RunOptions) {
+  const checks = ["--quiet", "--error-exitcode=99", "--leak-check=full", "--fair-sched=yes"];
+  return ["valgrind", [...checks, command, ...args], { ...options, env: { MG_POOL: "0", ...options.env } }] as const;
+}
+
 /** Runs a program with pooling off. Any leak or stray access is on standard error, and makes the status 99. */
 export function valgrind(command: string, args: readonly string[] = [], options: RunOptions = {}): Outcome {
-  const checks = ["--quiet", "--error-exitcode=99", "--leak-check=full", "--fair-sched=yes"];
-  return run("valgrind", [...checks, command, ...args], { ...options, env: { MG_POOL: "0", ...options.env } });
+  return run(...underValgrind(command, args, options));
 }
 
 /** MLIR 19's library of print functions. */
