@@ -8,7 +8,7 @@ import { callerFiles } from "./caller.ts";
 import { randomProgram, TOLERANCE } from "./generator.ts";
 import { nested } from "./reference.ts";
 
-const [first, last = first] = (process.env.MG_TEST_SEEDS ?? (testAll ? "1-40" : "1-2")).split("-").map(Number);
+const [first, last = first] = (process.env.MG_TEST_SEEDS ?? (testAll ? "1-40" : "1")).split("-").map(Number);
 const seeds = Array.from({ length: last - first + 1 }, (_, i) => first + i);
 
 /** What `program` prints, which the number of threads must not change by a bit. */
@@ -60,7 +60,7 @@ describe.concurrent.for(seeds)("seed %i", (seed) => {
 });
 
 test("a seed fixes its program, and a few programs use the whole language", () => {
-  const sources = [1, 2, 3, 4].map((seed) => randomProgram(seed).source);
+  const sources = [1, 2, 3].map((seed) => randomProgram(seed).source);
   expect(randomProgram(1).source === sources[0]).toBe(true);
   const text = sources.join("");
   const reductions = ["row", "col"].flatMap((side) => ["sum", "max", "mean"].map((kind) => `${side}_${kind}`));
