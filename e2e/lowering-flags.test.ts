@@ -38,7 +38,7 @@ func.func @f(%a: memref<?x8xf64>, %n: index, %x: f64) -> f64 {
   return %result : f64
 }`;
 
-test.for(["mlir-opt-19", ...(testAll ? ["mlir-opt-21"] : [])])("%s lowers everything", (tool) => {
+test.for(["mg-opt", "mlir-opt-19", ...(testAll ? ["mlir-opt-21"] : [])])("%s lowers everything", (tool) => {
   const flags = output("mgc", ["flags", "--lower"]).trim().split(" ");
   const lowered = output(tool, [...flags, "--mlir-print-op-generic"], { stdin: LOOPS });
   expect(new Set(lowered.match(/(?<=")[a-z]+\.[\w.]+(?="\()/g).map((op) => op.replace(/^llvm\..*/, "llvm")))).toEqual(

@@ -113,7 +113,7 @@ export function stepsToText(job: Job, lastStage: number): { steps: Step[]; text:
 /** Takes the input through clang, which makes `product`. */
 export function stepsThroughClang(job: Job, product: WorkFile, flags: readonly string[]): Step[] {
   const links = textLinks(job, STAGES.clang.number);
-  const source = ["-x", "ir", links.length > 0 ? "-" : job.input.word, "-x", "none"];
+  const source = ["-x", "ir", links.length > 0 ? "-" : job.input.word];
   const args = [...source, ...compileFlags(job.options), ...flags, ...userFlags(), "-o", product];
   return stepsOf([...links, { command: commandFor("clang", job.options, args), product }], job);
 }
