@@ -10,12 +10,12 @@ const MOST_STACK_ELEMENTS = 8192;
 
 /** Working memory, which code at any depth may ask for, and which is had once for a whole stretch of code. */
 export class Scratch {
-  /** Writes at the start of the stretch, so sizes must be known there. */
   private readonly start: Emitter;
   private readonly onHeap: Value[] = [];
   private stackLeft: number;
 
-  private constructor(builder: Builder) {
+  private constructor(private readonly e: Emitter) {
+    const { builder } = e;
     const marker = builder.create(arith.Constant, { value: integerAttr(0) });
     this.start = new Emitter(Builder.before(marker.op));
     // Only a function's own block may use the stack, which in a loop would grow with every trip.
@@ -23,25 +23,30 @@ export class Scratch {
   }
 
   static during(e: Emitter, write: (scratch: Scratch) => void): void {
-    const scratch = new Scratch(e.builder);
+    const scratch = new Scratch(e);
     write(scratch);
     for (const buffer of scratch.onHeap) e.create(memref.Dealloc, { memref: buffer });
   }
 
+  /** Code in a loop gets its memory at the start of the stretch, so its sizes must be known there. */
+  private get place(): Emitter {
+    return this.e.builder.block === this.start.builder.block ? this.e : this.start;
+  }
+
   take(...factors: Index[]): Value {
-    const count = this.start.index.mul(...factors);
+    const count = this.place.index.mul(...factors);
     if (isKnown(count) && count > 0 && count <= this.stackLeft) {
       this.stackLeft -= count;
-      return this.start.value(memref.Alloca, { result: memrefType([count], f64), alignment: CACHE_LINE_BYTES });
+      return this.place.value(memref.Alloca, { result: memrefType([count], f64), alignment: CACHE_LINE_BYTES });
     }
-    const buffer = allocate(this.start, [count]);
+    const buffer = allocate(this.place, [count]);
     this.onHeap.push(buffer);
     return buffer;
   }
 
   /** Its rows start on cache lines, an odd number apart, so that a column does not crowd into one set of the cache. */
   matrix(rows: Index, width: Index): Matrix {
-    const { index } = this.start;
+    const { index } = this.place;
     const isNarrow = isKnown(width) && width <= LINE_ELEMENTS;
     const rowStride = isNarrow ? width : index.add(index.roundUp(width, 2 * LINE_ELEMENTS), LINE_ELEMENTS);
     return { buffer: this.take(rows, rowStride), offset: 0, rowStride, columnStride: width === 1 ? 0 : 1 };
