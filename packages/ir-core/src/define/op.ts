@@ -47,6 +47,7 @@ const countedGroups = (kind: GroupKind, counts: Counts = {}): Group[] =>
 
 /** All that is known about one kind of op. `Named` is what a builder takes. */
 export class OpDefinition<View = unknown, Named = unknown> {
+  readonly dialect: string;
   readonly traits: readonly Trait[];
   readonly operands: readonly ValueGroup[];
   readonly results: readonly ValueGroup[];
@@ -63,6 +64,7 @@ export class OpDefinition<View = unknown, Named = unknown> {
     /** An op that no dialect declares may have any parts. */
     readonly isRegistered: boolean = true,
   ) {
+    this.dialect = name.split(".")[0];
     this.traits = spec.traits ?? [];
     this.operands = valueGroups("operands", spec.operands);
     this.results = valueGroups("results", spec.results);
@@ -73,10 +75,6 @@ export class OpDefinition<View = unknown, Named = unknown> {
     for (const [attribute, { usual, storesUsual }] of this.attributes) {
       if (usual && storesUsual) this.defaults[attribute] = usual;
     }
-  }
-
-  get dialect(): string {
-    return this.name.split(".")[0];
   }
 
   is(op: Operation | undefined): boolean {
@@ -177,7 +175,11 @@ export class OpDefinition<View = unknown, Named = unknown> {
 
   private makeViewClass(): new (op: Operation) => View {
     class NamedParts {
-      constructor(readonly op: Operation) {}
+      // A class field would be defined by a slow call, since this code serves every kind of op.
+      declare readonly op: Operation;
+      constructor(op: Operation) {
+        this.op = op;
+      }
     }
     const expose = (name: string, read: (op: Operation) => unknown): void => {
       // `mg.scalar` has an attribute called `op`, which leaves the view's own field alone.

@@ -118,13 +118,41 @@ function verifySuccessors(op: Operation): void {
   }
 }
 
+/** A tree of all that `verifyDeclaration` looks at. A module has many ops, and few that differ in this. */
+class Forms {
+  isVerified = false;
+  private readonly children = new Map<unknown, Forms>();
+
+  of(op: Operation): Forms {
+    const { definition, uses, results, attributes } = op;
+    let form = this.child(definition).child(op.regions.length).child(op.successors.length);
+    for (const { value } of uses) form = form.child(value.type);
+    form = form.child("->");
+    for (const { type } of results) form = form.child(type);
+    for (const name in attributes) form = form.child(name).child(attributes[name]);
+    return form;
+  }
+
+  private child(key: unknown): Forms {
+    const known = this.children.get(key);
+    if (known) return known;
+    const child = new Forms();
+    this.children.set(key, child);
+    return child;
+  }
+}
+
 class Verifier {
+  private readonly forms = new Forms();
   private readonly dominance = new Dominance();
   private readonly symbols = new SymbolTables();
 
   /** What declarations say, first and everywhere, so that an op's own `verify` may look at any other op. */
   verifyStructure(op: Operation): void {
-    if (op.definition.isRegistered) verifyDeclaration(op);
+    const form = this.forms.of(op);
+    if (op.definition.isRegistered && !form.isVerified) verifyDeclaration(op);
+    // Hand-written segments may depend on anything.
+    form.isVerified = !op.definition.spec.operandSegments;
     for (const trait of op.definition.traits) {
       const problem = trait.verify?.(op);
       if (problem) failOp(op, problem);

@@ -142,15 +142,14 @@ export class DictionaryAttr extends Attribute {
 }
 
 export class DenseArrayAttr extends Attribute {
+  readonly numbers: readonly number[];
+
   constructor(
     readonly elementType: NumberType,
     readonly elements: readonly NumberAttr[],
   ) {
     super();
-  }
-
-  get numbers(): number[] {
-    return this.elements.map((element) => Number(element.value));
+    this.numbers = elements.map((element) => Number(element.value));
   }
 
   format(): string {
@@ -241,9 +240,17 @@ export const symbolRefAttr = (...path: string[]): SymbolRefAttr => intern(new Sy
 export const arrayAttr = (elements: readonly Attribute[]): ArrayAttr => intern(new ArrayAttr(elements));
 export const dictionaryAttr = (entries: Attributes): DictionaryAttr => intern(new DictionaryAttr(entries));
 
+/** Positions and segment sizes are made very often, and this finds one without making its elements. */
+const integerArrays = new Map<string, DenseArrayAttr>();
+
 export function denseArrayAttr(type: NumberType, elements: readonly (NumberAttr | number)[]): DenseArrayAttr {
+  const key = type instanceof FloatType ? undefined : `${type.id} ${elements.join()}`;
+  const known = key && integerArrays.get(key);
+  if (known) return known;
   const attributes = elements.map((element) => (typeof element === "number" ? numberAttr(element, type) : element));
-  return intern(new DenseArrayAttr(type, attributes));
+  const array = intern(new DenseArrayAttr(type, attributes));
+  if (key) integerArrays.set(key, array);
+  return array;
 }
 
 export const stridedLayoutAttr = (strides: readonly Size[], offset: Size): StridedLayoutAttr =>

@@ -115,8 +115,8 @@ export const lowering = <View, Named>(
 /** A chain of lowerings that is longer than this goes round in a circle. */
 const LONGEST_CHAIN = 64;
 
-/** Lowers the ops inside `root`, outermost first, and then whatever the patterns made of each. */
-export function convert(root: Operation, { patterns, types, isIllegal, backward }: Conversion): void {
+/** Lowers the ops inside `root`, outermost first, and then whatever the patterns made of each. Says if any was found. */
+export function convert(root: Operation, { patterns, types, isIllegal, backward }: Conversion): boolean {
   const index = indexByRoot(patterns);
   const bridges = new Bridges(types);
   const legalize = (op: Operation, depth: number): void => {
@@ -132,7 +132,7 @@ export function convert(root: Operation, { patterns, types, isIllegal, backward 
   root.walk((op) => index.has(op.definition) && pending.push(op), backward ? "post" : "pre");
   for (const op of backward ? pending.reverse() : pending) legalize(op, 0);
   bridges.eraseUnused();
-  if (!isIllegal) return;
+  if (!isIllegal) return pending.length > 0;
   root.walk((op) => {
     if (!isIllegal(op)) return;
     const reason = index.has(op.definition)
@@ -140,4 +140,5 @@ export function convert(root: Operation, { patterns, types, isIllegal, backward 
       : "this pass has no lowering for it";
     fail(op.location, `failed to legalize operation '${op.name}': ${reason}`);
   });
+  return pending.length > 0;
 }

@@ -70,8 +70,8 @@ function verifyAfter(pass: Pass, root: Operation): void {
 export function runPasses(root: Operation, steps: readonly Step[], options: RunOptions): void {
   for (const { pass, options: values } of steps) {
     try {
-      pass.run(root, values, options);
-      if (options.verifyEach ?? true) verifyAfter(pass, root);
+      const mayHaveChanged = pass.run(root, values, options) !== false;
+      if (mayHaveChanged && (options.verifyEach ?? true)) verifyAfter(pass, root);
     } catch (error) {
       throw error instanceof DiagnosticError ? error : new PassCrash(pass, error);
     }

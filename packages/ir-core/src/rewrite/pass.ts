@@ -52,7 +52,8 @@ export interface Pass<Options extends PassOptions = PassOptions> {
   readonly summary: string;
   /** `minLoops` is `min-loops` on the command line. */
   readonly options?: Options;
-  run(root: Operation, options: OptionValues<Options>, context: PassContext): void;
+  /** May give `false` to say that it changed nothing, which saves verifying the IR again. */
+  run(root: Operation, options: OptionValues<Options>, context: PassContext): unknown;
 }
 
 export const definePass = <Options extends PassOptions = Record<never, never>>(pass: Pass<Options>): Pass<Options> =>

@@ -104,6 +104,6 @@ export const convertMathToLibm = definePass({
         return type instanceof VectorType ? elementByElement(rewriter, type, op.operands, call) : call(op.operands);
       }),
     );
-    convert(module, { patterns });
+    return convert(module, { patterns });
   },
 });

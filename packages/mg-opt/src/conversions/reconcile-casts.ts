@@ -25,6 +25,7 @@ export const reconcileUnrealizedCasts = definePass({
   run(module) {
     const casts: Operation[] = [];
     module.walk((op) => Cast.is(op) && casts.push(op));
+    if (casts.length === 0) return false;
     for (const cast of casts) {
       const origin = cast.isUsed && originOf(cast);
       if (origin) cast.replaceWith(origin);
@@ -35,5 +36,6 @@ export const reconcileUnrealizedCasts = definePass({
         if (value.definingOp && Cast.is(value.definingOp)) casts.push(value.definingOp);
       cast.erase();
     }
+    return true;
   },
 });

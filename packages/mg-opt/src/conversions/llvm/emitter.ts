@@ -163,7 +163,7 @@ export const lower = <View, Named>(
 ): Lowering => ({ root, rewrite });
 
 /** As upstream does, this leaves an op that has a type which LLVM lacks. */
-export function applyLowerings(module: Operation, lowerings: readonly Lowering[], target: Target): void {
+export function applyLowerings(module: Operation, lowerings: readonly Lowering[], target: Target): boolean {
   const canLower = ({ uses, results }: Operation): boolean =>
     uses.every(({ value }) => target.lower(value.type)) && results.every(({ type }) => target.lower(type));
   const patterns = lowerings.map(({ root, rewrite }) =>
@@ -172,5 +172,5 @@ export function applyLowerings(module: Operation, lowerings: readonly Lowering[]
       (view, rewriter) => canLower(rewriter.anchor as Operation) && rewrite(view, new Lowerer(rewriter, target)),
     ),
   );
-  convert(module, { patterns, types: target });
+  return convert(module, { patterns, types: target });
 }
