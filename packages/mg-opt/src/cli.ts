@@ -17,6 +17,7 @@ import { LEVELS } from "./pipelines.ts";
 interface Options {
   cpu: string | string[];
   dumpPassPipeline: boolean;
+  verifyEach: string;
   mlirPrintOpGeneric: boolean;
   mlirPrintDebuginfo: boolean;
   mlirPrintLocalScope: boolean;
@@ -44,6 +45,7 @@ const cli = filterCommandLine({
 })
   .option("--cpu <name>", "The processor to tune for; the host by default")
   .option("--dump-pass-pipeline", "List the passes on standard error before running them")
+  .option("--verify-each [boolean]", "Verify the IR after every pass, as is the default; if false, only after the last")
   .option("--mlir-print-op-generic", "Print every op in the generic form")
   .option("--mlir-print-debuginfo", "Print locations")
   .option("--mlir-print-local-scope", "Print no aliases")
@@ -87,7 +89,11 @@ runTool("mg-opt", async (reporter) => {
     allowUnregistered: options.allowUnregisteredDialect,
   });
   verify(module);
-  runPasses(module, steps, { registry, report: reporter.report });
+  runPasses(module, steps, {
+    registry,
+    report: reporter.report,
+    verifyEach: !/^(false|0)$/i.test(options.verifyEach ?? ""),
+  });
   const text = printOp(module, {
     generic: options.mlirPrintOpGeneric,
     debugInfo: options.mlirPrintDebuginfo,

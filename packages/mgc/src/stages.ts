@@ -34,6 +34,8 @@ export const linkFlags = ({ object }: Runtime): string[] => [object, ...systemLi
 export const userFlags = (): string[] => splitWords(process.env.MGC_CFLAGS ?? "");
 
 const DEBUG_INFO = "--mlir-print-debuginfo";
+/** Verifying after every pass would be a third of the time that a long program takes. */
+const VERIFY_ONCE = "--verify-each=false";
 
 interface TextStage {
   readonly name: StageName;
@@ -47,9 +49,14 @@ const TEXT_STAGES: readonly TextStage[] = [
   {
     name: "opt",
     suffix: ".affine.mlir",
-    flags: ({ options: { level, cpu } }, locations) => [`-O${level}`, ...(cpu ? [`--cpu=${cpu}`] : []), ...locations],
+    flags: ({ options: { level, cpu } }, locations) => [
+      `-O${level}`,
+      VERIFY_ONCE,
+      ...(cpu ? [`--cpu=${cpu}`] : []),
+      ...locations,
+    ],
   },
-  { name: "lower", suffix: ".llvm.mlir", flags: (_, locations) => [...LOWERING_FLAGS, ...locations] },
+  { name: "lower", suffix: ".llvm.mlir", flags: (_, locations) => [...LOWERING_FLAGS, VERIFY_ONCE, ...locations] },
   { name: "translate", suffix: ".ll", flags: () => ["--mlir-to-llvmir"] },
 ];
 

@@ -55,6 +55,7 @@ export function describeStep({ pass, options }: Step): string {
 }
 
 export interface RunOptions extends PassContext {
+  /** Without it, only the last pass's result is verified. */
   readonly verifyEach?: boolean;
 }
 
@@ -68,12 +69,14 @@ function verifyAfter(pass: Pass, root: Operation): void {
 }
 
 export function runPasses(root: Operation, steps: readonly Step[], options: RunOptions): void {
+  const { verifyEach = true } = options;
   for (const { pass, options: values } of steps) {
     try {
       const mayHaveChanged = pass.run(root, values, options) !== false;
-      if (mayHaveChanged && (options.verifyEach ?? true)) verifyAfter(pass, root);
+      if (mayHaveChanged && verifyEach) verifyAfter(pass, root);
     } catch (error) {
       throw error instanceof DiagnosticError ? error : new PassCrash(pass, error);
     }
   }
+  if (!verifyEach && steps.length > 0) verify(root);
 }

@@ -1,6 +1,5 @@
 import {
-  Block,
-  Builder,
+  type Block,
   definePass,
   eraseDeadOps,
   integerOption,
@@ -13,47 +12,14 @@ import {
 import { func, mg } from "@mountain-goat/ir-core/dialects";
 import { checkSizes } from "../tensors/check-sizes.ts";
 import { addOwnFunction } from "../tensors/seal-symbols.ts";
-import { blocksOf, rankOf, tensorFunctions } from "../tensors/tensor-code.ts";
+import { blocksOf, tensorFunctions } from "../tensors/tensor-code.ts";
 import { groupOps, isSlight } from "./group-ops.ts";
+import { fingerprint, KernelBody } from "./kernel-body.ts";
 import { isKernel, isView, KERNEL } from "./kernel-ops.ts";
 
 /** A block with more ops than this was written by a program, and is slow to compile unless its kernels repeat. */
 export const LONG_BLOCK = 1000;
 const SLIGHT_ELEMENTS = 1024;
-
-/** A kernel's body as it is put together, apart from any function. */
-class KernelBody {
-  readonly block = new Block();
-  readonly inputs: Value[] = [];
-  private readonly copies = new Map<Value, Value>();
-
-  /** `computed` holds the ops of all kernels: a view among them is in memory, and is not read through again. */
-  constructor(private readonly computed: ReadonlySet<Operation | undefined>) {}
-
-  copy(op: Operation): Value {
-    const operands = op.operands.map((operand) => this.inside(operand));
-    const builder = Builder.atEnd(this.block, op.location);
-    const [copy] = builder.generic(op.definition, {
-      operands,
-      resultTypes: typesOf(op.results),
-      attributes: op.attributes,
-    }).results;
-    // Each use gets its own number, so that kernels which differ only in their numbers look alike.
-    if (!mg.Constant.is(op)) this.copies.set(op.results[0], copy);
-    return copy;
-  }
-
-  inside(value: Value): Value {
-    const known = this.copies.get(value);
-    if (known) return known;
-    const { definingOp: op } = value;
-    if (op && (mg.Constant.is(op) ? rankOf(value) === 0 : isView(op) && !this.computed.has(op))) return this.copy(op);
-    const argument = this.block.addArgument(value.type, value.location);
-    this.inputs.push(value);
-    this.copies.set(value, argument);
-    return argument;
-  }
-}
 
 /** For a reader of the IR or of a profile: `kernel.matmul_relu`. */
 function stemOf(ops: readonly Operation[]): string {
@@ -69,29 +35,45 @@ function escapes(value: Value, members: ReadonlySet<Operation>, computed: Readon
   );
 }
 
-function fuseBlock(block: Block, groups: readonly Operation[][], symbols: SymbolTable): void {
-  const computed = new Set<Operation | undefined>(groups.flat());
-  const plans = groups.map((ops) => {
-    const body = new KernelBody(computed);
-    for (const op of ops) body.copy(op);
-    const members = new Set(ops);
-    return {
-      ops,
-      body,
-      outputs: ops.map((op) => op.results[0]).filter((result) => escapes(result, members, computed)),
-    };
-  });
-  const calls = plans.map(({ ops, body, outputs }) => {
-    const last = ops[ops.length - 1];
-    const kernel = addOwnFunction(symbols, stemOf(ops), last, typesOf(body.inputs), typesOf(outputs));
+/** The kernels made so far. A group that is just like an earlier one calls the same function. */
+class Kernels {
+  private readonly names = new Map<string, string>();
+
+  constructor(private readonly symbols: SymbolTable) {}
+
+  nameFor(body: Block, ops: readonly Operation[]): string {
+    const key = fingerprint(body, { withNumbers: true });
+    const name = this.names.get(key) ?? this.add(body, ops);
+    this.names.set(key, name);
+    return name;
+  }
+
+  private add(body: Block, ops: readonly Operation[]): string {
+    const [inputs, results] = [body.arguments, body.terminator.operands].map(typesOf);
+    const kernel = addOwnFunction(this.symbols, stemOf(ops), ops[ops.length - 1], inputs, results);
     kernel.body.erase();
-    kernel.op.regions[0].insert(body.block);
+    kernel.op.regions[0].insert(body);
     kernel.op.setAttribute(KERNEL, unitAttr);
-    Builder.atEnd(body.block).create(func.Return, { values: outputs.map((output) => body.inside(output)) });
-    return Builder.after(last).create(func.Call, { callee: kernel.name, args: body.inputs, results: typesOf(outputs) });
+    return kernel.name;
+  }
+}
+
+function fuseBlock(block: Block, groups: readonly Operation[][], kernels: Kernels): void {
+  const computed = new Set<Operation | undefined>(groups.flat());
+  const calls = groups.map((ops) => {
+    const members = new Set(ops);
+    const outputs = ops.map((op) => op.results[0]).filter((result) => escapes(result, members, computed));
+    const { block: body, inputs: args } = new KernelBody(ops, outputs, computed);
+    const call = func.Call.make(ops[ops.length - 1].location, {
+      callee: kernels.nameFor(body, ops),
+      args,
+      results: typesOf(outputs),
+    });
+    return { call, outputs, place: ops[ops.length - 1] };
   });
-  for (const [i, { outputs }] of plans.entries()) {
-    for (const [position, output] of outputs.entries()) output.replaceUsesWith(calls[i].results[position]);
+  for (const { call, outputs, place } of calls) {
+    block.insert(call, place);
+    for (const [position, output] of outputs.entries()) output.replaceUsesWith(call.results[position]);
   }
   for (const op of block.ops.reverse()) if (computed.has(op) || (isView(op) && !op.isUsed)) op.erase();
   sinkViews(block);
@@ -124,13 +106,13 @@ export const fusePass = definePass({
   },
   run(module, { maxOps, minBlockOps }) {
     checkSizes(module);
-    const symbols = new SymbolTable(module);
+    const kernels = new Kernels(new SymbolTable(module));
     for (const owner of tensorFunctions(module).filter((op) => !isKernel(op))) {
       eraseDeadOps(owner);
       for (const block of [owner, ...owner.descendants()].flatMap(blocksOf).reverse()) {
         const { length } = block.ops;
         const mostOps = (op: Operation): number => (length > LONG_BLOCK && isSlight(op, SLIGHT_ELEMENTS) ? 1 : maxOps);
-        if (length >= minBlockOps) fuseBlock(block, groupOps(block, mostOps), symbols);
+        if (length >= minBlockOps) fuseBlock(block, groupOps(block, mostOps), kernels);
       }
       eraseDeadOps(owner);
     }

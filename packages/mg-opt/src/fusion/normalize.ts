@@ -5,14 +5,12 @@ import {
   DYNAMIC,
   definePass,
   denseAttr,
-  floatAttr,
   type Pattern,
   rewriteGreedily,
   rule,
   type Value,
 } from "@mountain-goat/ir-core";
 import { arith, mg, tensor } from "@mountain-goat/ir-core/dialects";
-import { asBinary } from "../emit/arithmetic.ts";
 import { checkSizes } from "../tensors/check-sizes.ts";
 import { tensorFunctions } from "../tensors/tensor-code.ts";
 
@@ -92,11 +90,6 @@ const permuteInPlace = rule(mg.Permute, ({ input, permutation, result }, b) => {
 });
 
 const NORMALIZATIONS: readonly Pattern[] = [
-  rule(mg.Scalar, ({ op, input, result }, b) => {
-    const number = (value: number): Value => b.value(mg.Constant, { value: denseAttr(scalarType, [floatAttr(value)]) });
-    const { definition, lhs, rhs } = asBinary<Value>(op, input, number);
-    return b.value(definition, { lhs, rhs, result: result.type });
-  }),
   rule(mg.Constant, ({ value, result }, b) => {
     if (!value.splat || result.type.rank === 0) return undefined;
     return b.value(mg.Broadcast, {

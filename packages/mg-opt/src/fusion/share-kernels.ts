@@ -7,31 +7,14 @@ import {
   symbolNameOf,
   symbolRefAttr,
   typesOf,
-  type Value,
 } from "@mountain-goat/ir-core";
 import { func, mg } from "@mountain-goat/ir-core/dialects";
 import { groupBy } from "../group-by.ts";
+import { fingerprint } from "./kernel-body.ts";
 import { isKernel } from "./kernel-ops.ts";
 
 const bodyOf = (kernel: Operation): Operation[] => kernel.regions[0].entry.ops;
 const numbersIn = (kernel: Operation): Operation[] => bodyOf(kernel).filter((op) => mg.Constant.is(op));
-
-/** The same for kernels that differ at most in their numbers. */
-function fingerprint(kernel: Operation): string {
-  const { entry } = kernel.regions[0];
-  const places = new Map<Value, number>(entry.arguments.map((argument, place) => [argument, place]));
-  let text = entry.arguments.map(({ type }) => type.id).join();
-  for (let op = entry.first; op; op = op.next) {
-    text += `;${op.name}`;
-    for (const { value } of op.uses) text += ` %${places.get(value)}`;
-    if (!mg.Constant.is(op)) for (const name in op.attributes) text += ` ${name}=${op.attributes[name].id}`;
-    for (const result of op.results) {
-      places.set(result, places.size);
-      text += ` :${result.type.id}`;
-    }
-  }
-  return text;
-}
 
 /** Keeps the first of the twins. Each number in which they differ becomes one more parameter of it. */
 function merge(
@@ -63,7 +46,9 @@ export const shareKernelsPass = definePass({
     const symbols = new SymbolTable(module);
     const calls = module.descendants().filter((op) => func.Call.is(op));
     const callsByName = groupBy(calls, (call): string | undefined => func.Call.view(call).callee);
-    for (const twins of groupBy(module.regions[0].entry.ops.filter(isKernel), fingerprint).values()) {
+    for (const twins of groupBy(module.regions[0].entry.ops.filter(isKernel), (kernel) =>
+      fingerprint(kernel.regions[0].entry),
+    ).values()) {
       if (twins.length > 1) merge(twins, callsByName, symbols);
     }
   },

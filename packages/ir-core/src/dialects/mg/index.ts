@@ -1,4 +1,5 @@
 import { type Dialect, opsIn } from "../../define/dialect.ts";
+import { canonicalizations } from "./canonicalize.ts";
 import * as elementwise from "./elementwise.ts";
 import * as memory from "./memory.ts";
 import * as program from "./program.ts";
@@ -14,4 +15,5 @@ export const dialect: Dialect = {
   name: "mg",
   summary: "Mountain Goat's operations on whole tensors of f64.",
   ops: opsIn(elementwise, structure, program, memory),
+  canonicalizations,
 };
