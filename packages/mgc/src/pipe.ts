@@ -1,8 +1,10 @@
 // Runs commands joined by pipes, all started at once, and works out which of them is to blame for a failure.
+import type { ChildProcess } from "node:child_process";
 import { closeSync, openSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import type { Pipe, Word } from "./plan.ts";
 import { type Process, start, withScratch } from "./processes.ts";
 
@@ -31,12 +33,29 @@ function startAll({ commands, stdin, stdout }: Pipe, work: string, scratch: stri
     // The first command is never a victim, so it speaks for itself, in colour if it likes.
     const errors = index === 0 ? 2 : open(join(scratch, `${index}.log`), "w");
     const argv = [...(isOurs ? [process.execPath] : []), ...words.map((word) => spell(word, work))];
-    const started = start(argv, { env, stdio: [input, output, errors] });
+    const started = start(argv, { env, stdio: [input, output, errors, "pipe"] });
     previous = started.child.stdout;
     return started;
   });
   opened.forEach(closeSync);
   return processes;
+}
+
+const ORPHAN_PATIENCE_MS = 10_000;
+
+/**
+ * A command that is killed can leave children, as clang does, who go on writing in folders that are about to be removed.
+ * They all hold its descriptor 3, which ends with the last of them.
+ */
+async function outliveOrphans({ signalCode, stdio }: ChildProcess): Promise<void> {
+  const lifeline = stdio[3] as Readable | null;
+  if (signalCode && lifeline) {
+    // One that never ends must not hold up the report of the failure.
+    await finished(lifeline.resume(), { writable: false, signal: AbortSignal.timeout(ORPHAN_PATIENCE_MS) }).catch(
+      () => {},
+    );
+  }
+  lifeline?.destroy();
 }
 
 export const runPipe = (pipe: Pipe, work: string): Promise<void> =>
@@ -52,6 +71,7 @@ export const runPipe = (pipe: Pipe, work: string): Promise<void> =>
       }),
     );
     for (const { child } of processes) child.stdout?.destroy();
+    await Promise.all(processes.map(({ child }) => outliveOrphans(child)));
     // Those after the first to fail only choke on the lack of input.
     const culprit = endings.findIndex(({ status }) => status !== 0);
     const speakers = processes.slice(1, culprit < 0 ? undefined : culprit + 1);

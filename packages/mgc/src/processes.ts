@@ -60,7 +60,7 @@ export function start([program, ...args]: readonly string[], options: SpawnOptio
 
 export const SCRATCH_PREFIX = "mgc-";
 
-export const removeFolder = (folder: string): void => rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
+export const removeFolder = (folder: string): void => rmSync(folder, { recursive: true, force: true });
 
 /** Lends a new folder inside `parent`, which the environment variable `setting` would move. */
 export async function withScratch<T>(parent: string, setting: string, use: (folder: string) => Promise<T>): Promise<T> {

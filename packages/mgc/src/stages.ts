@@ -29,7 +29,12 @@ export const compileFlags = ({ level, cpu = "native" }: Options): string[] => [
   "-Wno-override-module",
 ];
 
-export const linkFlags = ({ object }: Runtime): string[] => [object, ...systemLibraries];
+export const linkFlags = ({ object, runner }: Runtime): string[] => [
+  object,
+  runner,
+  "-Wl,--gc-sections",
+  ...systemLibraries,
+];
 
 export const userFlags = (): string[] => splitWords(process.env.MGC_CFLAGS ?? "");
 

@@ -89,3 +89,13 @@ test.for([
   expect(() => process.kill(Number(stage), 0)).toThrow("ESRCH");
   expect([files(), readdirSync(join(MGC_CACHE, "builds"))]).toEqual([["p.mg"], []]);
 });
+
+test("the children of a stage that is killed finish before its folder is removed", () => {
+  const front = '#!/bin/sh\nuntil [ -e "$TMPDIR/started" ]; do sleep 0.01; done; exit 1';
+  const opt = `#!/bin/sh
+    sh -c 'touch "$TMPDIR/started"; while kill -0 $1; do sleep 0.01; done; sleep 0.2; touch "$TMPDIR/late" && touch wrote' - $$ &
+    wait`;
+  const { mgc, files } = workplace({}, { front, opt });
+  expect(mgc(["build", "p.mg"]).status).toBe(1);
+  expect(files()).toEqual(["p.mg", "wrote"]);
+});

@@ -5,6 +5,8 @@ import { join } from "node:path";
 export interface Runtime {
   /** One position-independent object, to link into an executable or a library along with `systemLibraries`. */
   readonly object: string;
+  /** MLIR's runner functions, which only IR from elsewhere calls. Each has a section, so a linker can drop the rest. */
+  readonly runner: string;
   readonly sharedLibrary: string;
 }
 
@@ -20,25 +22,34 @@ export const systemLibraries: readonly string[] = ["-pthread", "-Wl,--as-needed"
 
 // No -march: one build serves every --cpu.
 const FLAGS = ["-std=c11", "-O2", "-fPIC"];
+const RUNNER_FLAGS = [...FLAGS, "-Os", "-ffunction-sections", "-fdata-sections"];
 
 // By way of the folder of packages, so that this is also right from inside a sibling package's bundle.
-const SOURCE_FOLDER = join(import.meta.dirname, "../../runtime/c");
+const PACKAGE_FOLDER = join(import.meta.dirname, "../../runtime");
+
+const filesIn = (folder: string): string[] =>
+  readdirSync(join(PACKAGE_FOLDER, folder))
+    .sort()
+    .map((name) => join(PACKAGE_FOLDER, folder, name));
+
+const sources = (files: readonly string[]): string[] => files.filter((file) => file.endsWith(".c"));
 
 const runtimeIn = (folder: string): Runtime => ({
   object: join(folder, "mg_runtime.o"),
+  runner: join(folder, "mg_runner.o"),
   sharedLibrary: join(folder, "libmg_runtime.so"),
 });
 
 /** Compiles the runtime, unless the workshop has done so before. */
 export async function buildRuntime({ compile, cached }: RuntimeWorkshop): Promise<Runtime> {
-  const files = readdirSync(SOURCE_FOLDER)
-    .sort()
-    .map((name) => join(SOURCE_FOLDER, name));
-  const inputs = [...FLAGS, ...systemLibraries, ...files.map((file) => readFileSync(file, "utf8"))];
+  const [ownFiles, runnerFiles] = ["c", "runner"].map(filesIn);
+  const texts = [...ownFiles, ...runnerFiles].map((file) => readFileSync(file, "utf8"));
+  const inputs = [...RUNNER_FLAGS, ...systemLibraries, ...texts];
   const fill = async (folder: string): Promise<void> => {
-    const { object, sharedLibrary } = runtimeIn(folder);
-    await compile([...FLAGS, "-r", ...files.filter((file) => file.endsWith(".c")), "-o", object], folder);
-    await compile(["-shared", object, ...systemLibraries, "-o", sharedLibrary], folder);
+    const { object, runner, sharedLibrary } = runtimeIn(folder);
+    await compile([...FLAGS, "-r", ...sources(ownFiles), "-o", object], folder);
+    await compile([...RUNNER_FLAGS, "-r", ...sources(runnerFiles), "-o", runner], folder);
+    await compile(["-shared", object, runner, ...systemLibraries, "-o", sharedLibrary], folder);
   };
   return runtimeIn(await cached(inputs, fill));
 }

@@ -7,11 +7,15 @@ import {
   functionType,
   i32,
   i64,
+  index,
   integerAttr,
   MemRefType,
   type Operation,
   StringAttr,
   SymbolTable,
+  sameElements,
+  signlessIntegerOrIndex,
+  symbolNameOf,
   type Type,
   typesOf,
   type Value,
@@ -89,13 +93,25 @@ function exportFunction(symbols: SymbolTable, entryPoint: Operation, name: strin
   seal(entryPoint);
 }
 
-/** The exit status of a `main` that returns nothing would be whatever a register held. */
-function wrapMain(symbols: SymbolTable, main: Operation): void {
+/** A lone integer is the exit status. Any other result says nothing of success. */
+function exitStatus(b: Builder, results: readonly Value[]): Value {
+  const [value] = results;
+  if (results.length !== 1 || !signlessIntegerOrIndex.accepts(value.type))
+    return arith.constant(b, integerAttr(0, i32));
+  const cast = value.type === index ? arith.IndexCast : value.type.width > i32.width ? arith.TruncI : arith.ExtUI;
+  return b.value(cast, { in: value, result: i32 });
+}
+
+/** The exit status of a `main` that returns no `i32` would be whatever a register held. */
+function wrapMain(symbols: SymbolTable, main: Operation, { inputs, results }: func.Signature): void {
   symbols.rename(new Map([[main, ownName("main")]]));
-  seal(main);
-  const b = Builder.atEnd(addPublicFunction(symbols, "main", main, [], [i32]));
-  b.create(func.Call, { callee: func.Func.view(main).sym_name, args: [], results: [] });
-  b.create(func.Return, { values: [arith.constant(b, integerAttr(0, i32))] });
+  const body = addPublicFunction(symbols, "main", main, inputs, [i32]);
+  const [b, callee, args] = [Builder.atEnd(body), symbolNameOf(main) as string, body.arguments];
+  if (func.Func.is(main)) seal(main);
+  const call = func.Func.is(main)
+    ? b.create(func.Call, { callee, args, results })
+    : b.create(llvm.Call, { callee, callee_operands: args, result: results[0] });
+  b.create(func.Return, { values: [exitStatus(b, call.op.results)] });
 }
 
 /** Runs on functions whose tensors have become buffers. */
@@ -108,10 +124,12 @@ export function exportFunctions(symbols: SymbolTable): void {
 
 export const wrapMainPass = definePass({
   name: "mg-wrap-main",
-  summary: "Make a main that returns nothing exit with status 0",
+  summary: "Make a main that returns no i32 exit with status 0, or with the integer that it returns",
   run(module) {
     const symbols = new SymbolTable(module);
-    const main = func.Func.match(symbols.lookup("main"));
-    if (main?.function_type === functionType([], []) && !main.body.isEmpty) wrapMain(symbols, main.op);
+    const op = symbols.lookup("main");
+    const main = func.Func.match(op) ?? llvm.Func.match(op);
+    if (!main || main.body.isEmpty || sameElements(main.function_type.results, [i32])) return;
+    wrapMain(symbols, main.op, main.function_type);
   },
 });

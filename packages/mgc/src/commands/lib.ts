@@ -28,7 +28,7 @@ export const lib: Subcommand = {
     const link = (...args: Word[]): Pipe => ({ kind: "pipe", commands: [commandFor("clang", options, args)] });
     const build = [
       ...stepsThroughClang(job, code, ["-fPIC", "-c", "-Qunused-arguments"]), // MGC_CFLAGS may be for the linker
-      link("-r", code, runtime.object, "-o", object),
+      link("-r", code, runtime.object, ...(input.firstStage === 1 ? [] : [runtime.runner]), "-o", object),
       link("-shared", object, ...systemLibraries, ...userFlags(), "-o", shared),
       ...headers.map((header) => headerStep(job, header)),
     ];
