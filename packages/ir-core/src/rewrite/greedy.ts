@@ -12,6 +12,9 @@ import { indexByRoot, type Pattern, type RewriteListener, Rewriter } from "./pat
 /** Rules that undo one another are reported after this many rewrites for each op. */
 const MOST_REWRITES_PER_OP = 100;
 
+/** Merging equal constants ends a round, and can give the rules more to do. */
+const MOST_ROUNDS = 10;
+
 /** The entry block to which an op's constants go: that of the nearest op that they may not leave. */
 function homeOfConstant(op: Operation): Block | undefined {
   let inner = op;
@@ -24,9 +27,8 @@ function homeOfConstant(op: Operation): Block | undefined {
 class GreedyDriver implements RewriteListener {
   private readonly worklist: Operation[] = [];
   private readonly queued = new Set<Operation>();
-  /** Ops that may be costly to look at and are touched often: they wait until the worklist is empty. */
-  private readonly deferred = new Set<Operation>();
-  private readonly constants = new Map<Block, Map<string, Operation>>();
+  /** Ops that are touched often wait until the worklist is empty. Those with regions cost most, and wait longest. */
+  private readonly deferred = [new Set<Operation>(), new Set<Operation>()];
 
   constructor(
     private readonly patterns: ReadonlyMap<OpDefinition, readonly Pattern[]>,
@@ -37,12 +39,12 @@ class GreedyDriver implements RewriteListener {
 
   erasing(erased: Operation): void {
     erased.walk((op) => {
-      for (const { value } of op.uses) {
-        if (value.definingOp && value.hasOneUse) this.enqueue(value.definingOp);
-        else if (value.definingOp) this.deferred.add(value.definingOp);
-      }
+      for (const { value } of op.uses) this.defer(value.definingOp);
+      // A block that is left with one way in may now be merged.
+      for (const { branches } of op.successors)
+        if (branches.length === 2) for (const each of branches) this.defer(each);
     });
-    if (erased.parentOp) this.deferred.add(erased.parentOp);
+    this.defer(erased.parentOp);
   }
 
   replacing(value: Value): void {
@@ -51,26 +53,34 @@ class GreedyDriver implements RewriteListener {
 
   run(root: Operation): boolean {
     const ops = root.descendants();
-    const lastConstants = new Map<Block, Operation>();
-    for (const op of ops) if (op.has(constantLike)) this.placeConstant(op, lastConstants);
     for (const op of ops.reverse()) this.enqueue(op);
+    this.placeConstants(root);
     let rewrites = 0;
-    for (let op = this.next(); op; op = this.next()) {
-      this.queued.delete(op);
-      if (!op.block || op === root || !this.simplify(op)) continue;
-      if (++rewrites > MOST_REWRITES_PER_OP * (ops.length + 100)) {
-        fail(op.location, `the rewrites of '${op.name}' do not settle: two rules may be undoing each other`);
+    for (let round = 0; round < MOST_ROUNDS && this.worklist.length > 0; round++) {
+      const before = rewrites;
+      for (let op = this.next(); op; op = this.next()) {
+        this.queued.delete(op);
+        if (!op.block || op === root || !this.simplify(op)) continue;
+        if (++rewrites > MOST_REWRITES_PER_OP * (ops.length + 100)) {
+          fail(op.location, `the rewrites of '${op.name}' do not settle: two rules may be undoing each other`);
+        }
       }
+      if (rewrites > before) this.placeConstants(root);
     }
     return rewrites > 0;
   }
 
   private next(): Operation | undefined {
-    if (this.worklist.length === 0) {
-      for (const op of this.deferred) this.enqueue(op);
-      this.deferred.clear();
+    for (const waiting of this.deferred) {
+      if (this.worklist.length > 0) break;
+      for (const op of waiting) this.enqueue(op);
+      waiting.clear();
     }
     return this.worklist.pop();
+  }
+
+  private defer(op: Operation | undefined): void {
+    if (op) this.deferred[op.regions.length > 0 ? 1 : 0].add(op);
   }
 
   private enqueue(op: Operation): void {
@@ -85,14 +95,16 @@ class GreedyDriver implements RewriteListener {
       rewriter.erase(op);
       return true;
     }
-    if (op.has(constantLike) && this.placeConstant(op)) return true;
     if (op.has(commutative) && constantOf(op.uses[0].value) && !constantOf(op.uses[1].value)) {
       op.setOperands(op.operands.reverse());
     }
+    const { operands } = op;
     const folded = foldOp(op, rewriter, this.registry);
     if (folded) rewriter.replace(op, folded);
     else if (!this.patterns.get(op.definition)?.some((pattern) => pattern.apply(op, rewriter))) return false;
     if (op.block) {
+      // It was changed in place, and may have let go of an operand.
+      for (const { definingOp } of operands) this.defer(definingOp);
       this.enqueue(op);
       for (const result of op.results) this.replacing(result);
     }
@@ -100,26 +112,26 @@ class GreedyDriver implements RewriteListener {
   }
 
   /**
-   * Merges a constant with its twin, and says so, or else moves it to the top of its home. As in MLIR, those that
-   * already stand there keep their order, and any other goes in front of them.
+   * Merges each constant with its twin, or else moves it to the top of its home. As in MLIR, those that already
+   * stand there keep their order, and any other goes in front of them.
    */
-  private placeConstant(op: Operation, lastConstants?: Map<Block, Operation>): boolean {
-    const home = homeOfConstant(op);
-    if (!home) return false;
-    const known = this.constants.get(home) ?? new Map<string, Operation>();
-    this.constants.set(home, known);
-    const key = `${op.name} ${op.attributes.value?.id} ${op.results[0].type.id}`;
-    const twin = known.get(key);
-    if (twin === op) return false;
-    if (twin?.block === home) {
-      new Rewriter(op, this).replace(op, twin.results);
-      return true;
-    }
-    known.set(key, op);
-    const inPlace = op.block === home && (!op.previous || op.previous === lastConstants?.get(home));
-    if (!inPlace) home.insert(op, home.first);
-    if (inPlace || !lastConstants?.has(home)) lastConstants?.set(home, op);
-    return false;
+  private placeConstants(root: Operation): void {
+    const homes = new Map<Block, Map<string, Operation>>();
+    const placed = new Set<Operation>();
+    root.walk((op) => {
+      const home = op.has(constantLike) && homeOfConstant(op);
+      if (!home) return;
+      const known = homes.get(home) ?? new Map<string, Operation>();
+      homes.set(home, known);
+      const key = `${op.name} ${op.attributes.value?.id} ${op.results[0].type.id}`;
+      const twin = known.get(key);
+      if (twin) new Rewriter(op, this).replace(op, twin.results);
+      else {
+        if (op.block !== home || (op.previous && !placed.has(op.previous))) home.insert(op, home.first);
+        known.set(key, op);
+        placed.add(op);
+      }
+    });
   }
 }
 

@@ -1,5 +1,6 @@
 import {
   type Block,
+  commutative,
   Dominance,
   definePass,
   effectsOf,
@@ -47,8 +48,8 @@ class Eliminator {
 
   /** Equal for ops that compute the same. What is defined inside the op goes by its place, in `local`. */
   private keyOf(op: Operation, local: Map<Value | Block, number>): string {
-    let key = op.name;
-    for (const { value } of op.uses) key += local.has(value) ? ` $${local.get(value)}` : ` %${this.numberOf(value)}`;
+    const operands = op.uses.map(({ value }) => (local.has(value) ? `$${local.get(value)}` : this.numberOf(value)));
+    let key = `${op.name} ${op.has(commutative) ? operands.sort() : operands}`;
     for (const name of Object.keys(op.attributes).sort()) key += ` ${name.length}:${name}=${op.attributes[name].id}`;
     for (const block of op.successors) key += ` ^${local.get(block)}`;
     const define = (value: Value): void => {

@@ -34,6 +34,9 @@ const dropTrueAssertion = rule(Assert, ({ arg }) => (constantIntegerOf(arg) ? []
 const simplifyBranch = rule(Branch, ({ op, dest, destOperands }, rewriter) => {
   if (dest === op.block) return undefined;
   if (dest.branches.length === 1) {
+    // A run of blocks is merged from its head, so that each op moves once.
+    const { branches } = blockOf(op);
+    if (branches.length === 1 && Branch.is(branches[0])) return undefined;
     if (destOperands.some((value) => value.block === dest)) return undefined;
     for (const argument of dest.arguments) rewriter.replaceUses(argument, destOperands[argument.position]);
     const end = rewriter.at(blockOf(op));
