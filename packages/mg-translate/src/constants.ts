@@ -4,10 +4,12 @@ import {
   byteWidth,
   DenseElementsAttr,
   DOUBLE,
+  ElementsAttr,
   FloatAttr,
   f16,
   f32,
   f64,
+  fail,
   floatToBits,
   type IntegerType,
   i1,
@@ -74,7 +76,10 @@ function denseText(dense: DenseElementsAttr, type: Type): string {
 /** The attribute must fit the type. */
 export function constantText(value: Attribute, type: Type): string {
   if (value instanceof StringAttr) return `c${quote(value.value)}`;
-  return value instanceof DenseElementsAttr ? denseText(value, type) : numberText(value as NumberAttr, type);
+  if (value instanceof DenseElementsAttr) return denseText(value, type);
+  if (value instanceof ElementsAttr)
+    fail(undefined, `cannot translate a '${value.keyword}' constant of '${value.type}'`);
+  return numberText(value as NumberAttr, type);
 }
 
 const INLINE_OPS = new Map<OpDefinition, (op: Operation, type: Type) => string>([

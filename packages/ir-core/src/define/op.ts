@@ -13,7 +13,7 @@ import type { Arity, ValueSpec } from "./value-specs.ts";
 
 export const SEGMENT_SIZES = "operandSegmentSizes";
 
-/** The key under which an unregistered op keeps its properties, whole. No attribute can have this name. */
+/** The key under which an op keeps the properties that nothing declares. No attribute can have this name. */
 export const UNDECLARED_PROPERTIES = "";
 
 export type GroupKind = "operands" | "results" | "regions" | "successors";

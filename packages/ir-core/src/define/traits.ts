@@ -50,10 +50,15 @@ export const allocationScope: Trait = { name: "automatic allocation scope" };
 /** Its regions may run many times. */
 export const loopLike: Trait = { name: "loop" };
 
+/** Whether it stands in an op of its own dialect that is not declared here, and so may well belong there. */
+export const hasUnknownParent = ({ parentOp, definition }: Operation): boolean =>
+  parentOp?.definition.isRegistered === false && parentOp.definition.dialect === definition.dialect;
+
 export function hasParent(...names: string[]): Trait {
   const expected = names.length === 1 ? `'${names[0]}'` : `to be one of '${names.join(", ")}'`;
   return {
     name: `parent ${names.join(" or ")}`,
-    verify: (op) => (names.includes(op.parentOp?.name ?? "") ? undefined : `expects parent op ${expected}`),
+    verify: (op) =>
+      names.includes(op.parentOp?.name ?? "") || hasUnknownParent(op) ? undefined : `expects parent op ${expected}`,
   };
 }

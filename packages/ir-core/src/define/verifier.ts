@@ -3,11 +3,11 @@ import { type Diagnostic, fail, note } from "../ir/diagnostic.ts";
 import { Dominance } from "../ir/dominance.ts";
 import type { Type } from "../ir/interned.ts";
 import type { Operation } from "../ir/operation.ts";
-import { SymbolTables, symbolNameOf } from "../ir/symbols.ts";
+import { referencesOn, SymbolTables, symbolNameOf } from "../ir/symbols.ts";
 import { sameElements, typesOf, type Value } from "../ir/value.ts";
 import { type GroupTypes, impliedTypes } from "./infer-types.ts";
 import { type GroupKind, SEGMENT_SIZES, type ValueGroup } from "./op.ts";
-import { isolatedFromAbove, noTerminator, symbolTable, terminator } from "./traits.ts";
+import { hasUnknownParent, isolatedFromAbove, noTerminator, symbolTable, terminator } from "./traits.ts";
 
 export function failOp(op: Operation, message: string, ...notes: Diagnostic[]): never {
   return fail(op.location, `'${op.name}' op ${message}`, ...notes);
@@ -166,9 +166,20 @@ class Verifier {
     const { definition } = op;
     for (let i = 0; i < op.uses.length; i++) this.verifyOperand(op, i);
     const problem = definition.spec.verify?.(definition.view(op), this.symbols);
-    if (problem) failOp(op, problem);
+    if (problem && !this.dependsOnUnknown(op)) failOp(op, problem);
     if (op.successors.length > 0) verifySuccessors(op);
     if (op.parentOp?.has(symbolTable)) this.verifyUniqueName(op);
+  }
+
+  /** Whether what the op is checked against is an op that nothing declares: its symbol, its parent or its terminator. */
+  private dependsOnUnknown(op: Operation): boolean {
+    const isUnknownKin = (other: Operation | undefined): boolean =>
+      other?.definition.isRegistered === false && other.definition.dialect === op.definition.dialect;
+    return (
+      (op.has(terminator) && hasUnknownParent(op)) ||
+      op.regions.some((region) => isUnknownKin(region.last?.last)) ||
+      referencesOn(op).some(({ path }) => this.symbols.lookup(op, path[0])?.definition.isRegistered === false)
+    );
   }
 
   private verifyOperand(op: Operation, position: number): void {

@@ -46,6 +46,8 @@ export class IntegerAttr extends Attribute {
 }
 
 export class FloatAttr extends Attribute {
+  private spelling: string | undefined;
+
   constructor(
     readonly bits: bigint,
     readonly type: FloatType,
@@ -59,7 +61,8 @@ export class FloatAttr extends Attribute {
 
   /** The text without the type. */
   get literal(): string {
-    return floatLiteral(this.bits, this.type.floatFormat);
+    this.spelling ??= floatLiteral(this.bits, this.type.floatFormat);
+    return this.spelling;
   }
 
   format(): string {

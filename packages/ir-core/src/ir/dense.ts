@@ -1,33 +1,69 @@
 import { type NumberAttr, type NumberType, numberAttrFromBits } from "./attributes.ts";
 import { Attribute, intern, type Show } from "./interned.ts";
 import { hexDigits } from "./spelling.ts";
-import { elementCount, i1, type ShapedType } from "./types.ts";
+import { elementCount, i1, type Shape, type ShapedType } from "./types.ts";
 
 /** MLIR prints a constant with more elements than this in hex. */
-const MOST_DECIMAL_ELEMENTS = 100;
+export const MOST_DECIMAL_ELEMENTS = 100;
 
 export const byteWidth = (type: NumberType): number => Math.ceil(type.width / 8);
 
-/** A constant tensor or vector, as little-endian bytes. When all its elements are equal, it holds just one. */
-export class DenseElementsAttr extends Attribute {
-  constructor(
-    readonly type: ShapedType,
-    readonly bytes: Uint8Array,
-  ) {
-    super();
-  }
+/** A constant tensor or vector. */
+export abstract class ElementsAttr extends Attribute {
+  readonly keyword: string = "dense";
 
-  get elementType(): NumberType {
-    return this.type.elementType as NumberType;
+  constructor(readonly type: ShapedType) {
+    super();
   }
 
   get length(): number {
     return elementCount(this.type.shape) as number;
   }
 
+  /** Whether it holds one element for all. */
+  get isSplat(): boolean {
+    return false;
+  }
+
+  /** The text between the angle brackets. */
+  abstract get literal(): string;
+
+  format(show: Show): string {
+    return `${this.keyword}<${this.literal}> : ${show(this.type)}`;
+  }
+}
+
+/** Puts the elements' texts in the brackets of their shape. */
+export function nestLiterals(literals: readonly string[], shape: Shape): string {
+  let parts = literals;
+  for (const size of shape.toReversed() as number[]) {
+    const inner = parts;
+    const group = (start: number): string => `[${inner.slice(start, start + size).join(", ")}]`;
+    parts = Array.from({ length: inner.length / size }, (_, i) => group(i * size));
+  }
+  return parts[0] ?? "";
+}
+
+/** Numbers, as little-endian bytes. When all its elements are equal, it holds just one. */
+export class DenseElementsAttr extends ElementsAttr {
+  constructor(
+    type: ShapedType,
+    readonly bytes: Uint8Array,
+  ) {
+    super(type);
+  }
+
+  get elementType(): NumberType {
+    return this.type.elementType as NumberType;
+  }
+
+  override get isSplat(): boolean {
+    return this.bytes.length === byteWidth(this.elementType);
+  }
+
   /** The value of every element, if they are all equal. */
   get splat(): NumberAttr | undefined {
-    return this.bytes.length === byteWidth(this.elementType) ? this.element(0) : undefined;
+    return this.isSplat ? this.element(0) : undefined;
   }
 
   element(position: number): NumberAttr {
@@ -49,24 +85,14 @@ export class DenseElementsAttr extends Attribute {
     return new Uint8Array(size).map((_, i) => this.bytes[i % this.bytes.length]);
   }
 
-  /** The text between the angle brackets. */
   get literal(): string {
-    if (this.length === 0) return "";
-    if (this.splat) return this.splat.literal;
-    if (this.length > MOST_DECIMAL_ELEMENTS) {
-      return `"0x${hexDigits(this.elementType === i1 ? packBits(this.bytes) : this.bytes)}"`;
-    }
-    let parts = this.elements().map((element) => element.literal);
-    for (const size of this.type.shape.toReversed() as number[]) {
-      const inner = parts;
-      const group = (start: number): string => `[${inner.slice(start, start + size).join(", ")}]`;
-      parts = Array.from({ length: inner.length / size }, (_, i) => group(i * size));
-    }
-    return parts[0];
+    if (this.isSplat || this.length <= MOST_DECIMAL_ELEMENTS) return this.decimalLiteral;
+    return `"0x${hexDigits(this.elementType === i1 ? packBits(this.bytes) : this.bytes)}"`;
   }
 
-  format(show: Show): string {
-    return `dense<${this.literal}> : ${show(this.type)}`;
+  get decimalLiteral(): string {
+    const literals = (): string[] => this.elements().map((element) => element.literal);
+    return this.splat?.literal ?? nestLiterals(literals(), this.type.shape);
   }
 }
 
@@ -82,12 +108,12 @@ function hash(bytes: Uint8Array): number {
   return state;
 }
 
-const repeats = (bytes: Uint8Array, pattern: Uint8Array): boolean =>
+export const repeats = (bytes: Uint8Array, pattern: Uint8Array): boolean =>
   bytes.every((byte, i) => byte === pattern[i % pattern.length]);
 
 /** `bytes` holds every element, or one for all. It is kept, not copied. */
 export function denseAttrFromBytes(type: ShapedType, bytes: Uint8Array): DenseElementsAttr {
-  const first = bytes.slice(0, elementCount(type.shape) === 0 ? 0 : byteWidth(type.elementType as NumberType));
+  const first = bytes.slice(0, byteWidth(type.elementType as NumberType));
   const stored = first.length === 0 || repeats(bytes, first) ? first : bytes;
   const candidate = new DenseElementsAttr(type, stored);
   for (let slot = hash(stored); ; slot++) {

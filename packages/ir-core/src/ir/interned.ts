@@ -11,6 +11,11 @@ export abstract class Interned {
   /** The MLIR text, with each nested type or attribute spelled by `show`. */
   abstract format(show: Show): string;
 
+  /** A printer hoists those that have one to `#prefix = ...` or `!prefix = ...` lines. */
+  get aliasPrefix(): string | undefined {
+    return undefined;
+  }
+
   toString(): string {
     this.text ??= this.format(String);
     return this.text;
@@ -23,18 +28,15 @@ export abstract class Type extends Interned {
 
 export abstract class Attribute extends Interned {
   declare private readonly brand: "attribute";
-
-  /** A printer hoists attributes that have one to `#prefix = ...` lines. */
-  get aliasPrefix(): string | undefined {
-    return undefined;
-  }
 }
 
 const types = new Map<string, Interned>();
 const attributes = new Map<string, Interned>();
 
+const showId: Show = (part) => `\0${part.id}`;
+
 /** The one copy of `candidate`. Pass a `key` where one is cheaper to make than the text. */
-export function intern<T extends Interned>(candidate: T, key: string = candidate.toString()): T {
+export function intern<T extends Interned>(candidate: T, key: string = candidate.format(showId)): T {
   const table = candidate instanceof Type ? types : attributes;
   const known = table.get(key);
   if (known) return known as T;

@@ -1,4 +1,5 @@
-import type { Attribute } from "./interned.ts";
+import type { Attribute, Show } from "./interned.ts";
+import { quote, utf8Bytes } from "./spelling.ts";
 
 /** Lines and columns count from 1. */
 export interface FileLocation {
@@ -51,4 +52,24 @@ export function sourcePosition(location: Location): FileLocation | undefined {
 export function describeLocation(location: Location): string {
   const position = sourcePosition(location);
   return position ? `${position.file}:${position.line}:${position.column}` : "<unknown>:0";
+}
+
+/** What stands inside `loc(...)`, with the locations in it spelled by `child`. */
+export function formatLocation(
+  location: Location,
+  show: Show,
+  child: (inner: Location) => string = (inner) => formatLocation(inner, show),
+): string {
+  switch (location.kind) {
+    case "file":
+      return `${quote(utf8Bytes(location.file))}:${location.line}:${location.column}`;
+    case "name":
+      return quote(utf8Bytes(location.name)) + (location.child.kind === "unknown" ? "" : `(${child(location.child)})`);
+    case "callsite":
+      return `callsite(${child(location.callee)} at ${child(location.caller)})`;
+    case "fused":
+      return `fused${location.metadata ? `<${show(location.metadata)}>` : ""}[${location.parts.map((part) => child(part)).join(", ")}]`;
+    default:
+      return "unknown";
+  }
 }

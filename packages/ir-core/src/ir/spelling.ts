@@ -1,10 +1,12 @@
 // How MLIR spells strings, names and floats.
-import { bitLength, type ExactFloat, exactFloat, type FloatFormat, floatToBits } from "./float-format.ts";
+import { bitLength, DOUBLE, type ExactFloat, exactFloat, type FloatFormat, floatToBits } from "./float-format.ts";
 
+const NOT_ASCII = /[^\0-\x7f]/;
 const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, "0"));
 
 /** MLIR's strings are bytes. They are held as JavaScript strings of one character a byte; this makes one from text. */
 export function utf8Bytes(text: string): string {
+  if (!NOT_ASCII.test(text)) return text;
   return text.replace(/[^\0-\x7f]+/g, (run) =>
     Array.from(new TextEncoder().encode(run), (byte) => String.fromCharCode(byte)).join(""),
   );
@@ -76,6 +78,15 @@ function fullForm({ digits, exponent }: Decimal, precision: number): string | un
     : `0.${"0".repeat(-power - 1)}${digits}`;
 }
 
+/** Whether the decimal is within half a unit of the float's last place. */
+function isNearest(float: ExactFloat, { digits, exponent }: Decimal): boolean {
+  const scale = (value: bigint, twos: number, tens: number): bigint =>
+    (value << BigInt(Math.max(twos, 0))) * 10n ** BigInt(Math.max(tens, 0));
+  const unit = scale(1n, float.exponent, -exponent);
+  const error = 2n * (scale(BigInt(digits), -float.exponent, exponent) - float.significand * unit);
+  return -unit <= error && error <= unit;
+}
+
 /** Six digits where they read back exactly, else all that the format needs, else the bits in hex. */
 export function floatLiteral(bits: bigint, format: FloatFormat): string {
   const hex = `0x${bits.toString(16).toUpperCase()}`;
@@ -83,8 +94,10 @@ export function floatLiteral(bits: bigint, format: FloatFormat): string {
   if (!float) return hex;
   const sign = float.negative ? "-" : "";
   if (float.significand === 0n) return `${sign}0.000000e+00`;
-  const short = sign + shortForm(toDecimal(float, 6));
-  if (floatToBits(Number(short), format) === bits) return short;
+  const decimal = toDecimal(float, 6);
+  const short = sign + shortForm(decimal);
+  const isWide = format.fractionBits > DOUBLE.fractionBits;
+  if (isWide ? isNearest(float, decimal) : floatToBits(Number(short), format) === bits) return short;
   const precision = 2 + Math.floor((format.fractionBits + 1) * DIGITS_PER_BIT);
   const full = fullForm(toDecimal(float, precision), precision);
   return full === undefined ? hex : sign + full;

@@ -1,3 +1,4 @@
+import { UNDECLARED_PROPERTIES } from "../define/op.ts";
 import { symbolTable } from "../define/traits.ts";
 import {
   ArrayAttr,
@@ -10,18 +11,26 @@ import {
   symbolRefAttr,
 } from "./attributes.ts";
 import type { Attribute } from "./interned.ts";
+import { OpaqueAttr } from "./opaque.ts";
 import type { Operation } from "./operation.ts";
 
 export function symbolNameOf(op: Operation): string | undefined {
-  const name = op.attributes.sym_name;
+  const { sym_name, [UNDECLARED_PROPERTIES]: properties } = op.attributes;
+  const name = sym_name ?? (properties instanceof DictionaryAttr ? properties.entries.sym_name : undefined);
   return name instanceof StringAttr ? name.value : undefined;
 }
 
-export const isPrivate = (op: Operation): boolean => op.attributes.sym_visibility === stringAttr("private");
+export const isPrivate = (op: Operation): boolean =>
+  op.definition.isRegistered && op.attributes.sym_visibility === stringAttr("private");
 
-/** `attribute`, with `replace` applied to each symbol reference in it. */
+const NAME_IN_TEXT = /(?<!::)@(?:([\w$.]+)|"([^"]*)")/g;
+
+/** `attribute`, with `replace` applied to each symbol reference in it. An unknown attribute's stay as they are. */
 function mapReferences(attribute: Attribute, replace: (reference: SymbolRefAttr) => SymbolRefAttr): Attribute {
   if (attribute instanceof SymbolRefAttr) return replace(attribute);
+  if (attribute instanceof OpaqueAttr) {
+    for (const [, bare, quoted] of String(attribute).matchAll(NAME_IN_TEXT)) replace(symbolRefAttr(bare ?? quoted));
+  }
   if (attribute instanceof ArrayAttr) return arrayAttr(attribute.elements.map((each) => mapReferences(each, replace)));
   if (!(attribute instanceof DictionaryAttr)) return attribute;
   const entries = Object.entries(attribute.entries).map(([name, each]) => [name, mapReferences(each, replace)]);
@@ -124,7 +133,12 @@ export class SymbolTables {
     return this.of(user.enclosing(symbolTable) ?? user);
   }
 
+  /** An unknown op around the user may be a table too. */
   lookup(user: Operation, name: string): Operation | undefined {
+    for (let op = user.parentOp; op && !op.has(symbolTable); op = op.parentOp) {
+      const found = op.definition.isRegistered ? undefined : this.of(op).lookup(name);
+      if (found) return found;
+    }
     return this.around(user).lookup(name);
   }
 }

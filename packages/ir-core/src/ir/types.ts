@@ -1,4 +1,4 @@
-import { DOUBLE, type FloatFormat } from "./float-format.ts";
+import { DOUBLE, type FloatFormat, floatWidth } from "./float-format.ts";
 import { type Attribute, intern, type Show, Type } from "./interned.ts";
 
 /** A size, stride or offset that is known only at run time. */
@@ -41,14 +41,39 @@ export class IndexType extends KeywordType {
 }
 
 export class FloatType extends KeywordType {
-  readonly width: number;
-
   constructor(
     keyword: string,
     readonly floatFormat: FloatFormat,
+    readonly width: number = floatWidth(floatFormat),
   ) {
     super(keyword);
-    this.width = 1 + floatFormat.exponentBits + floatFormat.fractionBits;
+  }
+}
+
+export class ComplexType extends Type {
+  constructor(readonly partType: IntegerType | FloatType) {
+    super();
+  }
+
+  format(show: Show): string {
+    return `complex<${show(this.partType)}>`;
+  }
+}
+
+/** MLIR gives an alias to a tuple of more members than this. */
+const LONGEST_INLINE_TUPLE = 16;
+
+export class TupleType extends Type {
+  constructor(readonly members: readonly Type[]) {
+    super();
+  }
+
+  override get aliasPrefix(): string | undefined {
+    return this.members.length > LONGEST_INLINE_TUPLE ? "tuple" : undefined;
+  }
+
+  format(show: Show): string {
+    return `tuple<${this.members.map((type) => show(type)).join(", ")}>`;
   }
 }
 
@@ -215,8 +240,24 @@ export const f16 = intern(new FloatType("f16", { exponentBits: 5, fractionBits: 
 export const f32 = intern(new FloatType("f32", { exponentBits: 8, fractionBits: 23 }));
 export const f64 = intern(new FloatType("f64", DOUBLE));
 
+const RARE_FLOATS = [
+  new FloatType("f4E2M1FN", { exponentBits: 2, fractionBits: 1, onlyNaN: "none" }),
+  new FloatType("f6E2M3FN", { exponentBits: 2, fractionBits: 3, onlyNaN: "none" }),
+  new FloatType("f6E3M2FN", { exponentBits: 3, fractionBits: 2, onlyNaN: "none" }),
+  new FloatType("f8E3M4", { exponentBits: 3, fractionBits: 4 }),
+  new FloatType("f8E4M3", { exponentBits: 4, fractionBits: 3 }),
+  new FloatType("f8E5M2", { exponentBits: 5, fractionBits: 2 }),
+  new FloatType("f8E4M3FN", { exponentBits: 4, fractionBits: 3, onlyNaN: "all ones" }),
+  new FloatType("f8E4M3FNUZ", { exponentBits: 4, fractionBits: 3, bias: 8, onlyNaN: "negative zero" }),
+  new FloatType("f8E4M3B11FNUZ", { exponentBits: 4, fractionBits: 3, bias: 11, onlyNaN: "negative zero" }),
+  new FloatType("f8E5M2FNUZ", { exponentBits: 5, fractionBits: 2, bias: 16, onlyNaN: "negative zero" }),
+  new FloatType("tf32", { exponentBits: 8, fractionBits: 10 }, 32),
+  new FloatType("f80", { exponentBits: 15, fractionBits: 63, storesLeadingBit: true }),
+  new FloatType("f128", { exponentBits: 15, fractionBits: 112 }),
+].map((type) => intern(type));
+
 export const KEYWORD_TYPES: ReadonlyMap<string, Type> = new Map(
-  [index, none, bf16, f16, f32, f64].map((type) => [type.keyword, type]),
+  [index, none, bf16, f16, f32, f64, ...RARE_FLOATS].map((type) => [type.keyword, type]),
 );
 
 /** The type itself, for a scalar. */

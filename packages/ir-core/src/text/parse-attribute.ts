@@ -9,14 +9,16 @@ import {
   typeAttr,
   unitAttr,
 } from "../ir/attributes.ts";
-import type { Attribute, Type } from "../ir/interned.ts";
-import { DYNAMIC, f64, i1, i64, type Size } from "../ir/types.ts";
+import { type Attribute, intern, type Type } from "../ir/interned.ts";
+import { DenseResourceAttr, DistinctAttr, locationAttr, TypedStringAttr } from "../ir/rare-attributes.ts";
+import { DYNAMIC, f64, i1, i64, none, type Size } from "../ir/types.ts";
 import { parseAffineMap, parseIntegerSet } from "./parse-affine.ts";
-import { parseDense } from "./parse-dense.ts";
-import { parseDialectSymbol } from "./parse-dialect-symbol.ts";
+import { parseDense, parseElementsType, parseSparse } from "./parse-dense.ts";
+import { parseDialectAttribute } from "./parse-dialect-symbol.ts";
 import { isNumberType, numberOf, parseLiteral } from "./parse-number.ts";
 import { atType } from "./parse-type.ts";
 import type { Parser } from "./parser.ts";
+import { parseResourceKey } from "./resources.ts";
 
 export function parseDictionary(parser: Parser): Attributes {
   const entries = new Map<string, Attribute>();
@@ -59,6 +61,23 @@ function parseNumber(parser: Parser, knownType: Type | undefined): Attribute {
   return numberOf(parser, literal, knownType ?? (parser.accept(":") ? parser.type() : usualType));
 }
 
+function parseString(parser: Parser, knownType: Type | undefined): Attribute {
+  const value = parser.string();
+  const type = !knownType && parser.accept(":") ? parser.type() : none;
+  return type === none ? stringAttr(value) : intern(new TypedStringAttr(value, type));
+}
+
+function parseDenseResource(parser: Parser, knownType: Type | undefined): Attribute {
+  const key = parser.between("<", ">", () => parseResourceKey(parser));
+  return intern(new DenseResourceAttr(parseElementsType(parser, knownType, { mayBeDynamic: true }), key));
+}
+
+function parseDistinct(parser: Parser): Attribute {
+  const number = parser.distinctNumber(parser.between("[", "]", () => parser.integer()));
+  const referenced = parser.between("<", ">", () => (parser.at(">") ? unitAttr : parser.attribute()));
+  return intern(new DistinctAttr(number, referenced));
+}
+
 type ParseRest = (parser: Parser, type: Type | undefined) => Attribute;
 
 const bracketed =
@@ -67,9 +86,13 @@ const bracketed =
     parser.between("<", ">", () => parseBody(parser));
 
 /** By the keyword that starts the attribute: reads the rest. */
-const KEYWORD_ATTRIBUTES: ReadonlyMap<string, ParseRest> = new Map([
+const KEYWORD_ATTRIBUTES: ReadonlyMap<string, ParseRest> = new Map<string, ParseRest>([
   ["unit", () => unitAttr],
   ["dense", parseDense],
+  ["sparse", parseSparse],
+  ["dense_resource", parseDenseResource],
+  ["distinct", parseDistinct],
+  ["loc", (parser) => locationAttr(parser.locations.inParentheses())],
   ["array", bracketed(parseDenseArray)],
   ["strided", bracketed(parseStrided)],
   ["affine_map", bracketed(parseAffineMap)],
@@ -79,11 +102,11 @@ const KEYWORD_ATTRIBUTES: ReadonlyMap<string, ParseRest> = new Map([
 /** Given a type, a number or a constant tensor is not followed by one. */
 export function parseAttribute(parser: Parser, type?: Type): Attribute {
   if (parser.atNumber()) return parseNumber(parser, type);
-  if (parser.at('"')) return stringAttr(parser.string());
+  if (parser.at('"')) return parseString(parser, type);
   if (parser.at("@")) return parseSymbolRef(parser);
   if (parser.at("[")) return arrayAttr(parser.list("[", "]", () => parseAttribute(parser)));
   if (parser.at("{")) return dictionaryAttr(parseDictionary(parser));
-  if (parser.at("#")) return parseDialectSymbol(parser, "#", parser.attributeAliases, parser.registry.attributes);
+  if (parser.at("#")) return parseDialectAttribute(parser);
   if (parser.at("true") || parser.at("false")) return numberOf(parser, parseLiteral(parser), i1);
   const parseRest = KEYWORD_ATTRIBUTES.get(parser.peekKeyword() ?? "");
   if (!parseRest) return atType(parser) ? typeAttr(parser.type()) : parser.expected("an attribute value");

@@ -1,7 +1,8 @@
-import { childLocations, fileLocation, type Location, UNKNOWN_LOCATION } from "../ir/location.ts";
+import type { Attribute } from "../ir/interned.ts";
+import { fileLocation, type Location, UNKNOWN_LOCATION } from "../ir/location.ts";
+import { LocationAttr, locationAttr } from "../ir/rare-attributes.ts";
 import { utf8Text } from "../ir/spelling.ts";
 import type { Parser } from "./parser.ts";
-import { DEEPEST_NESTING } from "./scanner.ts";
 
 /** An op, or the origin of a block's argument. */
 interface Located {
@@ -11,21 +12,25 @@ interface Located {
 /** A `loc(...)` that was read. An alias may be defined at the end of the file. */
 export type WrittenLocation = Location | { readonly kind: "alias"; readonly name: string; readonly position: number };
 
-/** Reads locations, and keeps their aliases. */
+/** As MLIR fuses: nested lists of the same metadata become one, with nothing unknown and nothing twice. */
+function fuse(written: readonly Location[], metadata: Attribute | undefined): Location {
+  const flat = written.flatMap((part) => (part.kind === "fused" && part.metadata === metadata ? part.parts : part));
+  const parts = [...new Set(flat.filter(({ kind }) => kind !== "unknown").map(locationAttr))].map(
+    (each) => each.location,
+  );
+  if (!metadata && parts.length <= 1) return parts[0] ?? UNKNOWN_LOCATION;
+  return { kind: "fused", parts: parts.length > 0 ? parts : [UNKNOWN_LOCATION], metadata };
+}
+
+/** Reads locations, and applies those whose aliases come later. */
 export class LocationParser {
-  private readonly aliases = new Map<string, Location>();
-  private readonly depths = new Map<Location, number>();
   private readonly waiting: { target: Located; name: string; position: number }[] = [];
 
   constructor(private readonly parser: Parser) {}
 
-  /** Reads the `loc(...)` after `#name =`. */
-  defineAlias(name: string): void {
-    this.parser.expect("loc");
-    this.aliases.set(
-      name,
-      this.parser.between("(", ")", () => this.location()),
-    );
+  /** What follows `loc`. */
+  inParentheses(): Location {
+    return this.parser.between("(", ")", () => this.location());
   }
 
   /** The `loc(...)` that may end an op or an argument. */
@@ -49,21 +54,13 @@ export class LocationParser {
   }
 
   private aliased(name: string, position: number): Location {
-    return this.aliases.get(name) ?? this.parser.fail(`location alias '#${name}' was never defined`, position);
+    const value = this.parser.aliases.use(`#${name}`);
+    if (value instanceof LocationAttr) return value.location;
+    const problem = value ? `expected location, but found '${value}'` : `location alias '#${name}' was never defined`;
+    return this.parser.fail(problem, position);
   }
 
-  /** Aliases can nest locations deeper than their text does. */
   private location(): Location {
-    const start = this.parser.position;
-    const location = this.anyForm();
-    if (location.kind === "file") return location;
-    const depth = childLocations(location).reduce((most, child) => Math.max(most, this.depths.get(child) ?? 0), 0) + 1;
-    if (depth > DEEPEST_NESTING) this.parser.fail(`nested more than ${DEEPEST_NESTING} levels deep`, start);
-    this.depths.set(location, depth);
-    return location;
-  }
-
-  private anyForm(): Location {
     const { parser } = this;
     const start = parser.position;
     if (parser.at("#")) return this.aliased(parser.nameAfter("#", "an alias"), start);
@@ -71,17 +68,27 @@ export class LocationParser {
     if (parser.accept("callsite")) return parser.between("(", ")", () => this.callSite());
     if (parser.accept("fused")) {
       const metadata = parser.at("<") ? parser.between("<", ">", () => parser.attribute()) : undefined;
-      const parts = parser.list("[", "]", () => this.location());
-      return metadata || parts.length > 1 ? { kind: "fused", parts, metadata } : (parts[0] ?? UNKNOWN_LOCATION);
+      return fuse(
+        parser.list("[", "]", () => this.location()),
+        metadata,
+      );
     }
     const name = parser.at('"') ? utf8Text(parser.string()) : parser.expected("a location");
-    if (parser.accept(":")) {
-      const line = parser.integer();
-      parser.expect(":");
-      return fileLocation(name, line, parser.integer());
-    }
+    if (parser.accept(":")) return this.inFile(name);
     const child = parser.at("(") ? parser.between("(", ")", () => this.location()) : UNKNOWN_LOCATION;
     return { kind: "name", name, child };
+  }
+
+  /** `1`, `1:2`, `1:2 to :4` or `1:2 to 3:4`. MLIR 19 has no ranges, so only the start is kept. */
+  private inFile(file: string): Location {
+    const { parser } = this;
+    const start = fileLocation(file, parser.integer(), parser.accept(":") ? parser.integer() : 0);
+    if (parser.accept("to")) {
+      if (!parser.at(":")) parser.integer();
+      parser.expect(":");
+      parser.integer();
+    }
+    return start;
   }
 
   private callSite(): Location {

@@ -1,6 +1,8 @@
 import { type OpDefinition, UNDECLARED_PROPERTIES } from "../define/op.ts";
-import { type Attributes, DictionaryAttr } from "../ir/attributes.ts";
+import { ArrayAttr, type Attributes, DictionaryAttr, dictionaryAttr } from "../ir/attributes.ts";
+import type { Attribute } from "../ir/interned.ts";
 import { didYouMean } from "../ir/nearest.ts";
+import { OpaqueAttr, OpaqueType } from "../ir/opaque.ts";
 import { Operation } from "../ir/operation.ts";
 import { FunctionType } from "../ir/types.ts";
 import { syntaxOf } from "./assembly-format.ts";
@@ -33,23 +35,46 @@ function genericDefinition(parser: Parser): OpDefinition {
   return parser.fail(`unregistered operation '${name}'${advice}`, position);
 }
 
-function parseProperties(parser: Parser, definition: OpDefinition): Attributes | undefined {
-  if (!parser.at("<")) return undefined;
-  const start = parser.position;
-  const properties = parser.between("<", ">", () => parser.attribute());
+/** An op's properties as attributes. Those that it does not declare are marked, so that they stay properties. */
+function propertyAttributes(
+  parser: Parser,
+  definition: OpDefinition,
+  properties: Attribute,
+  start: number,
+): Attributes {
   if (!definition.isRegistered) return { [UNDECLARED_PROPERTIES]: properties };
   if (!(properties instanceof DictionaryAttr)) parser.fail("expected a dictionary of properties", start);
-  return properties.entries;
+  const { entries } = properties;
+  if (!parser.options.allowUnregistered) return entries;
+  const extra = Object.entries(entries).filter(
+    ([name]) => !definition.isProperty(name) && !definition.attributes.has(name),
+  );
+  return extra.length > 0
+    ? { ...entries, [UNDECLARED_PROPERTIES]: dictionaryAttr(Object.fromEntries(extra)) }
+    : entries;
+}
+
+const holdsOpaque = (attribute: Attribute): boolean =>
+  attribute instanceof OpaqueAttr || (attribute instanceof ArrayAttr && attribute.elements.some(holdsOpaque));
+
+/** Whether a known op uses a part of its dialect that is not known. Nothing can then be assumed about the op. */
+function isBeyond(definition: OpDefinition, properties: Attribute | undefined, type: FunctionType): boolean {
+  const entries = properties instanceof DictionaryAttr ? Object.entries(properties.entries) : [];
+  return (
+    entries.some(([name, value]) => holdsOpaque(value) && definition.attributes.get(name)?.accepts(value) === false) ||
+    [...type.inputs, ...type.results].some((each) => each instanceof OpaqueType && each.dialect === definition.dialect)
+  );
 }
 
 function parseGeneric(parser: Parser): Operation {
   const location = parser.locate();
-  const definition = genericDefinition(parser);
+  const named = genericDefinition(parser);
   const references = parser.between("(", ")", () => parser.operands());
   const successors = parser.at("[") ? parser.list("[", "]", () => parser.successor()) : [];
-  const properties = parseProperties(parser, definition);
+  const propertiesStart = parser.position;
+  const properties = parser.at("<") ? parser.between("<", ">", () => parser.attribute()) : undefined;
   const regions = parser.at("(") ? parser.list("(", ")", () => parser.region()) : [];
-  const attributes = { ...properties, ...parser.dictionary() };
+  const discardable = parser.dictionary();
   parser.expect(":");
   const start = parser.position;
   const type = parser.type();
@@ -57,6 +82,10 @@ function parseGeneric(parser: Parser): Operation {
   if (type.inputs.length !== references.length) {
     parser.fail(`expected ${references.length} operand types but had ${type.inputs.length}`, start);
   }
+  const isUnknown = parser.options.allowUnregistered && isBeyond(named, properties, type);
+  const definition = isUnknown ? parser.registry.unregistered(named.name) : named;
+  const inherent = properties && propertyAttributes(parser, definition, properties, propertiesStart);
+  const attributes = inherent && discardable ? { ...inherent, ...discardable } : (inherent ?? discardable);
   const operands = references.map((reference, i) => parser.names.resolve(reference, type.inputs[i]));
   return new Operation(definition, location, { operands, resultTypes: type.results, attributes, successors, regions });
 }

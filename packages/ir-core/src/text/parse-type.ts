@@ -1,7 +1,9 @@
 import { AffineMap, identityMap } from "../ir/affine-map.ts";
 import { IntegerAttr, StridedLayoutAttr } from "../ir/attributes.ts";
-import type { Attribute, Type } from "../ir/interned.ts";
+import { type Attribute, intern, type Type } from "../ir/interned.ts";
+import { OpaqueAttr, OpaqueType } from "../ir/opaque.ts";
 import {
+  ComplexType,
   DYNAMIC,
   FloatType,
   functionType,
@@ -14,12 +16,13 @@ import {
   type Shape,
   type Signedness,
   type Size,
+  TupleType,
   tensorType,
   unrankedMemRefType,
   unrankedTensorType,
   vectorType,
 } from "../ir/types.ts";
-import { parseDialectSymbol } from "./parse-dialect-symbol.ts";
+import { parseDialectType } from "./parse-dialect-symbol.ts";
 import type { Parser } from "./parser.ts";
 
 const INTEGER_TYPE = /^(i|si|ui)(\d+)$/;
@@ -31,7 +34,9 @@ function parseSize(parser: Parser): Size | undefined {
   const start = parser.position;
   const word = parser.match(SIZE);
   if (word === undefined || word === DYNAMIC) return word;
-  return Number.isSafeInteger(Number(word)) ? Number(word) : parser.fail("invalid dimension", start);
+  return Number.isSafeInteger(Number(word))
+    ? Number(word)
+    : parser.fail("invalid dimension: the limit here is 2^53", start);
 }
 
 function expectTimes(parser: Parser): void {
@@ -71,9 +76,11 @@ function parseMemRef(parser: Parser): Type {
   const shape = parseShapeOrUnranked(parser);
   const element = parser.type();
   const tail = parser.accept(",") ? parser.separated(() => parser.attribute()) : [];
-  const layout = layoutRank(tail[0]) === undefined ? undefined : tail.shift();
+  const hasLayout = layoutRank(tail[0]) !== undefined || (tail.length > 1 && tail[0] instanceof OpaqueAttr);
+  const layout = hasLayout ? tail.shift() : undefined;
   if (tail.length > 1) parser.fail("expected a layout and then one memory space in memref type", start);
-  if (layout && layoutRank(layout) !== shape?.length) parser.fail("memref layout does not match its rank", start);
+  if (layout && !(shape && (layoutRank(layout) ?? shape.length) === shape.length))
+    parser.fail("memref layout does not match its rank", start);
   const space = tail[0] instanceof IntegerAttr && tail[0].value === 0n ? undefined : tail[0];
   if (!shape) return unrankedMemRefType(element, space);
   return memrefType(shape, element, layout === identityMap(shape.length) ? undefined : layout, space);
@@ -93,17 +100,28 @@ function parseVector(parser: Parser): Type {
     parser.fail("vector types must have positive constant sizes", start);
   }
   const element = parser.type();
-  if (![IntegerType, IndexType, FloatType].some((kind) => element instanceof kind)) {
+  if (![IntegerType, IndexType, FloatType, OpaqueType].some((kind) => element instanceof kind)) {
     parser.fail("vector elements must be int/index/float type", start);
   }
   return vectorType(shape, element, scalableAxes);
 }
+
+function parseComplex(parser: Parser): Type {
+  const start = parser.position;
+  const part = parser.type();
+  const isNumber = part instanceof IntegerType || part instanceof FloatType;
+  return isNumber ? intern(new ComplexType(part)) : parser.fail("invalid element type for complex", start);
+}
+
+const parseTuple = (parser: Parser): Type => intern(new TupleType(parser.at(">") ? [] : parser.types()));
 
 /** By the keyword before the angle brackets: reads what is between them. */
 const BRACKETED_TYPES: ReadonlyMap<string, (parser: Parser) => Type> = new Map([
   ["tensor", parseTensor],
   ["memref", parseMemRef],
   ["vector", parseVector],
+  ["complex", parseComplex],
+  ["tuple", parseTuple],
 ]);
 
 export function atType(parser: Parser): boolean {
@@ -113,7 +131,7 @@ export function atType(parser: Parser): boolean {
 }
 
 export function parseType(parser: Parser): Type {
-  if (parser.at("!")) return parseDialectSymbol(parser, "!", parser.typeAliases, parser.registry.types);
+  if (parser.at("!")) return parseDialectType(parser);
   if (parser.at("(")) {
     const inputs = parser.typeList();
     parser.expect("->");

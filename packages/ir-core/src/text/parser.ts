@@ -3,12 +3,13 @@ import type { ValueSpec } from "../define/value-specs.ts";
 import type { Attributes } from "../ir/attributes.ts";
 import { Block, Region } from "../ir/block.ts";
 import type { Attribute, Type } from "../ir/interned.ts";
+import { AliasTable } from "./alias-table.ts";
 import { NameScopes, type OperandRef } from "./name-scopes.ts";
 import type { OpState } from "./op-state.ts";
 import { parseAttribute, parseDictionary } from "./parse-attribute.ts";
 import { LocationParser, type WrittenLocation } from "./parse-location.ts";
 import { parseOperation } from "./parse-operation.ts";
-import { atType, parseTypeCached } from "./parse-type.ts";
+import { atType, parseType, parseTypeCached } from "./parse-type.ts";
 import { Scanner } from "./scanner.ts";
 
 export interface ParseOptions {
@@ -35,11 +36,11 @@ export class Parser extends Scanner {
   readonly registry: Registry;
   readonly names = new NameScopes(this);
   readonly locations = new LocationParser(this);
-  readonly typeAliases = new Map<string, Type>();
-  readonly attributeAliases = new Map<string, Attribute>();
+  readonly aliases = new AliasTable(this);
   /** The dialect whose ops need no prefix here. */
   defaultDialect: string | undefined = "builtin";
   private readonly typesBySpelling = new Map<string, Type>();
+  private readonly distinctNumbers = new Map<number, number>();
 
   constructor(
     text: string,
@@ -54,7 +55,15 @@ export class Parser extends Scanner {
   }
 
   type(): Type {
-    return parseTypeCached(this, this.typesBySpelling);
+    // A definition has to see the aliases that it uses.
+    return this.aliases.isDefining ? parseType(this) : parseTypeCached(this, this.typesBySpelling);
+  }
+
+  /** MLIR numbers distinct attributes from 0, in the order of the text. */
+  distinctNumber(written: number): number {
+    const number = this.distinctNumbers.get(written) ?? this.distinctNumbers.size;
+    this.distinctNumbers.set(written, number);
+    return number;
   }
 
   typeOf<T extends Type>(spec: ValueSpec<T>): T {

@@ -1,27 +1,6 @@
-import type { Show } from "../ir/interned.ts";
-import { childLocations, type Location } from "../ir/location.ts";
+import { childLocations, formatLocation, type Location } from "../ir/location.ts";
 import type { Operation } from "../ir/operation.ts";
-import { quote, utf8Bytes } from "../ir/spelling.ts";
-
-/** What stands inside `loc(...)`, with the locations in it spelled by `child`. */
-export function formatLocation(
-  location: Location,
-  show: Show,
-  child: (inner: Location) => string = (inner) => formatLocation(inner, show),
-): string {
-  switch (location.kind) {
-    case "file":
-      return `${quote(utf8Bytes(location.file))}:${location.line}:${location.column}`;
-    case "name":
-      return quote(utf8Bytes(location.name)) + (location.child.kind === "unknown" ? "" : `(${child(location.child)})`);
-    case "callsite":
-      return `callsite(${child(location.callee)} at ${child(location.caller)})`;
-    case "fused":
-      return `fused${location.metadata ? `<${show(location.metadata)}>` : ""}[${location.parts.map((part) => child(part)).join(", ")}]`;
-    default:
-      return "unknown";
-  }
-}
+import type { AliasDefinition, AttributeAliases } from "./attribute-aliases.ts";
 
 interface Alias {
   readonly location: Location;
@@ -40,20 +19,28 @@ export class LocationAliases {
 
   constructor(
     root: Operation,
-    private readonly show: Show,
+    private readonly attributes: AttributeAliases,
+    taken: ReadonlySet<string>,
   ) {
     this.visitOp(root);
     this.ordered = [...this.bySpelling.values()].sort((a, b) => a.depth - b.depth);
-    for (const [number, alias] of this.ordered.entries()) alias.name = `#loc${number || ""}`;
+    let number = 0;
+    for (const alias of this.ordered) {
+      do alias.name = `#loc${number++ || ""}`;
+      while (taken.has(alias.name));
+    }
   }
 
   readonly nameOf = (location: Location): string => this.aliasOf(location).name;
 
-  definitions(place: "early" | "late"): string {
+  definitions(place: "early" | "late"): AliasDefinition[] {
     return this.ordered
       .filter(({ isEarly }) => isEarly === (place === "early"))
-      .map(({ name, location }) => `${name} = loc(${formatLocation(location, this.show, this.nameOf)})\n`)
-      .join("");
+      .map(({ name, location, depth }) => ({
+        name,
+        depth,
+        text: `loc(${formatLocation(location, this.attributes.show, this.nameOf)})`,
+      }));
   }
 
   private visitOp(op: Operation): void {
@@ -76,12 +63,17 @@ export class LocationAliases {
   private aliasOf(location: Location): Alias {
     const known = this.byObject.get(location);
     if (known) return known;
-    let depth = 0;
-    const spelling = formatLocation(location, String, (child) => {
-      const inner = this.aliasOf(child);
-      depth = Math.max(depth, inner.depth + 1);
-      return `#${inner.id}`;
-    });
+    const metadata = location.kind === "fused" ? location.metadata : undefined;
+    let depth = 1 + (metadata ? this.attributes.depthOf(metadata) : 0);
+    const spelling = formatLocation(
+      location,
+      ({ id }) => `${id}`,
+      (child) => {
+        const inner = this.aliasOf(child);
+        depth = Math.max(depth, inner.depth + 1);
+        return `#${inner.id}`;
+      },
+    );
     const alias = this.bySpelling.get(spelling) ?? {
       location,
       id: this.bySpelling.size,

@@ -1,14 +1,18 @@
 import { SEGMENT_SIZES, UNDECLARED_PROPERTIES } from "../define/op.ts";
-import { type Attributes, formatDictionary } from "../ir/attributes.ts";
+import { type Attributes, DictionaryAttr, formatDictionary } from "../ir/attributes.ts";
 import { Block, type Region } from "../ir/block.ts";
+import type { ElementsAttr } from "../ir/dense.ts";
 import { Interned, type Show, type Type } from "../ir/interned.ts";
+import { formatLocation } from "../ir/location.ts";
 import type { Operation } from "../ir/operation.ts";
 import { quote } from "../ir/spelling.ts";
 import { formatResults, formatSignature } from "../ir/types.ts";
 import { typesOf, Value } from "../ir/value.ts";
 import { syntaxOf } from "./assembly-format.ts";
 import { AttributeAliases } from "./attribute-aliases.ts";
-import { formatLocation, LocationAliases } from "./print-location.ts";
+import { extrasAround } from "./file-extras.ts";
+import { LocationAliases } from "./print-location.ts";
+import { formatResources } from "./resources.ts";
 import { ValueNames } from "./value-names.ts";
 
 export interface PrintOptions {
@@ -16,6 +20,8 @@ export interface PrintOptions {
   readonly debugInfo?: boolean;
   /** Spells everything where it is used, with no aliases. */
   readonly localScope?: boolean;
+  /** A constant of more elements than this, unless they are all equal, is printed without them. */
+  readonly elideElementsLargerThan?: number;
 }
 
 /** A list is printed with commas between. */
@@ -28,23 +34,34 @@ export class Printer {
   private indentation = "";
   private defaultDialect: string | undefined = "builtin";
   private readonly names: ValueNames;
-  private readonly aliases = new AttributeAliases();
+  private readonly aliases: AttributeAliases;
   private readonly locations: LocationAliases | undefined;
 
   constructor(
     private readonly root: Operation,
     private readonly options: PrintOptions,
   ) {
-    this.show = options.localScope ? String : this.aliases.show;
+    const extras = extrasAround(root);
+    this.aliases = new AttributeAliases(extras, options);
+    this.show = this.aliases.show;
     this.names = new ValueNames(root, options.generic ?? false);
-    this.locations = options.debugInfo && !options.localScope ? new LocationAliases(root, this.show) : undefined;
+    this.locations =
+      options.debugInfo && !options.localScope
+        ? new LocationAliases(root, this.aliases, extras.keptAliases)
+        : undefined;
   }
 
   /** The root op, between the definitions of its aliases. */
   document(): string {
     this.operation(this.root);
-    const [early, late] = [this.locations?.definitions("early"), this.locations?.definitions("late")];
-    return `${early ?? ""}${this.aliases.definitions()}${this.text}\n${late ?? ""}`;
+    if (this.aliases.renumber()) {
+      this.text = "";
+      this.operation(this.root);
+    }
+    const [early = [], late = []] = [this.locations?.definitions("early"), this.locations?.definitions("late")];
+    const after = late.map(({ name, text }) => `${name} = ${text}\n`).join("");
+    const text = `${this.aliases.definitions(early)}${this.text}\n${after}`;
+    return this.options.localScope ? text : text + formatResources(extrasAround(this.root).resources, text);
   }
 
   write(text: string): void {
@@ -63,6 +80,11 @@ export class Printer {
     if (part instanceof Block) return `^bb${this.names.blockNumber(part)}`;
     if (typeof part !== "object") return String(part);
     return part.length === 1 ? this.spell(part[0]) : part.map((each) => this.spell(each)).join(", ");
+  }
+
+  /** `dense<...>`, for an op that spells the type elsewhere. */
+  withoutType(elements: ElementsAttr): string {
+    return this.show(elements).slice(0, -` : ${this.show(elements.type)}`.length);
   }
 
   /** ` -> T`, or nothing for no types. */
@@ -84,7 +106,7 @@ export class Printer {
         name === SEGMENT_SIZES
           ? definition.storesSegmentSizes
           : definition.attributes.get(name)?.usual === attributes[name];
-      if (!isImplied && !elided.includes(name)) shown.push(name);
+      if (!isImplied && name !== UNDECLARED_PROPERTIES && !elided.includes(name)) shown.push(name);
     }
     return (keyword && shown.length > 0 ? " attributes" : "") + this.dictionary(attributes, shown);
   }
@@ -160,12 +182,18 @@ export class Printer {
     }
     const regions = this.text && `${this.text})`;
     const signature = formatSignature(typesOf(operands), typesOf(op.results), this.show);
-    const names = Object.keys(attributes).filter((name) => name !== UNDECLARED_PROPERTIES);
-    if (names.length > 1) for (const name of names.sort()) this.show(attributes[name]);
-    const declared = names.filter((name) => definition.isProperty(name));
-    const undeclared = attributes[UNDECLARED_PROPERTIES];
-    const properties = undeclared ? this.show(undeclared) : this.dictionary(attributes, declared).trimStart();
-    const discardable = names.filter((name) => !definition.isProperty(name));
+    const { [UNDECLARED_PROPERTIES]: undeclared, ...named } = attributes;
+    const names = Object.keys(named);
+    const extra = undeclared instanceof DictionaryAttr ? undeclared.entries : undefined;
+    const all = extra ? { ...extra, ...named } : named;
+    for (const name of Object.keys(all).sort()) this.show(all[name]);
+    const isProperty = (name: string): boolean =>
+      definition.isRegistered && (definition.isProperty(name) || extra?.[name] !== undefined);
+    const properties =
+      undeclared && !definition.isRegistered
+        ? this.show(undeclared)
+        : this.dictionary(attributes, names.filter(isProperty)).trimStart();
+    const discardable = names.filter((name) => !isProperty(name));
     this.text = before;
     this.print`${quote(op.name)}(${operands})`;
     if (successors.length > 0) this.print`[${successors}]`;

@@ -22,7 +22,8 @@ export class Scanner {
   position = 0;
   /** Where the last word that was read ends. */
   wordEnd = 0;
-  private depth = 0;
+  /** How many brackets are open. */
+  depth = 0;
   private lineStart = 0;
   private lineEnd = -1;
 

@@ -15,7 +15,11 @@ import { expectInputs, type Inputs } from "./application.ts";
 const Role = { None: 0, Dim: 1, Symbol: 2 };
 type Role = number;
 
-const isTopLevel = (value: Value): boolean => value.block?.parentOp?.has(isolatedFromAbove) ?? false;
+/** An unknown op may be a scope, as a function is. */
+function isTopLevel(value: Value): boolean {
+  const owner = value.block?.parentOp;
+  return owner !== undefined && (owner.has(isolatedFromAbove) || !owner.definition.isRegistered);
+}
 
 /** The value's role, or the values of whose roles it has the weakest. */
 function judge(value: Value): Role | readonly Value[] {

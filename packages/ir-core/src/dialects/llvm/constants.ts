@@ -2,7 +2,7 @@ import { anyAttribute } from "../../define/attribute-specs.ts";
 import { defineOp } from "../../define/op.ts";
 import { constantLike, pure } from "../../define/traits.ts";
 import { FloatAttr, IntegerAttr, StringAttr } from "../../ir/attributes.ts";
-import { DenseElementsAttr } from "../../ir/dense.ts";
+import { DenseElementsAttr, ElementsAttr } from "../../ir/dense.ts";
 import type { Attribute, Type } from "../../ir/interned.ts";
 import { FloatType, IntegerType, i8 } from "../../ir/types.ts";
 import { ArrayType, anyValue, arrayType, lanesOf } from "./types.ts";
@@ -20,7 +20,7 @@ export function fitsType(value: Attribute, type: Type): boolean {
   if (value instanceof StringAttr) return type === arrayType(value.value.length, i8);
   if (value instanceof IntegerAttr) return type instanceof IntegerType;
   if (value instanceof FloatAttr) return type === value.type;
-  if (!(value instanceof DenseElementsAttr)) return false;
+  if (!(value instanceof DenseElementsAttr)) return value instanceof ElementsAttr;
   const { scalar, count } = scalarsOf(type);
   const isOfKind =
     value.elementType instanceof FloatType ? scalar === value.elementType : scalar instanceof IntegerType;

@@ -16,7 +16,7 @@ import { allocationScope, pure, type Trait } from "../../define/traits.ts";
 import { anyMemRef, rankedMemRef } from "../../define/value-specs.ts";
 import { AffineMap } from "../../ir/affine-map.ts";
 import { StridedLayoutAttr, unitAttr } from "../../ir/attributes.ts";
-import { DenseElementsAttr } from "../../ir/dense.ts";
+import { ElementsAttr } from "../../ir/dense.ts";
 import { DYNAMIC, i64, isStaticShape, type MemRefType, tensorType } from "../../ir/types.ts";
 import { expectDynamicSizes, indexList } from "../shared/shaped.ts";
 
@@ -91,16 +91,14 @@ export const Global = defineOp("memref.global", {
       },
       print(printer, { type, initial_value: value }) {
         printer.print`${type}`;
-        if (value)
-          printer.print` = ${value instanceof DenseElementsAttr ? `dense<${value.literal}>` : "uninitialized"}`;
+        if (value) printer.print` = ${value instanceof ElementsAttr ? printer.withoutType(value) : "uninitialized"}`;
       },
     },
   },
   verify({ type, initial_value: value, alignment = 1 }) {
     if (!isStaticShape(type.shape)) return `type should be static shaped memref, but got '${type}'`;
     if (!Number.isInteger(Math.log2(alignment))) return `alignment attribute value ${alignment} is not a power of 2`;
-    const fits =
-      !value || value === unitAttr || (value instanceof DenseElementsAttr && value.type === contentsType(type));
+    const fits = !value || value === unitAttr || (value instanceof ElementsAttr && value.type === contentsType(type));
     return fits ? undefined : `initial value should be a unit or elements of type '${contentsType(type)}'`;
   },
 });

@@ -2,6 +2,7 @@
 import {
   Builder,
   DenseElementsAttr,
+  ElementsAttr,
   isNumberType,
   type MemRefType,
   type Type,
@@ -97,14 +98,14 @@ export const BUFFER_LOWERINGS: readonly Lowering[] = [
   lower(memref.Global, ({ op, sym_name, sym_visibility = "public", type, initial_value, constant, alignment }, e) => {
     if (type.layout || !e.target.lower(type)) return false;
     const global_type = contentsType(e, type);
-    const dense = initial_value instanceof DenseElementsAttr ? initial_value : undefined;
+    const dense = initial_value instanceof ElementsAttr ? initial_value : undefined;
     const { initializer } = e.builder.create(llvm.Global, {
       sym_name,
       global_type,
       constant,
       alignment,
       linkage: sym_visibility === "public" ? "external" : "private",
-      value: type.rank === 0 ? dense?.splat : dense,
+      value: type.rank === 0 && dense instanceof DenseElementsAttr ? dense.splat : dense,
       addr_space: llvm.pointerInto(type).addressSpace,
     });
     if (initial_value === unitAttr) {
