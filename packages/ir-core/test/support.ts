@@ -12,14 +12,18 @@ export function read(text, options = {}) {
 }
 
 /** The first diagnostic that the text gets, if any. Anything else that is thrown is a crash, and passes through. */
-export function diagnose(text) {
+export function diagnose(text, options = {}) {
   try {
-    read(text);
+    read(text, options);
   } catch (error) {
     if (error instanceof DiagnosticError) return error.diagnostics[0];
     throw error;
   }
 }
+
+export const builtinSample = readFileSync(join(import.meta.dirname, "text/builtin.mlir"), "utf8");
+/** Upstream dialects that we do not declare, as MLIR has to read them. */
+export const foreignSample = readFileSync(join(import.meta.dirname, "text/foreign.mlir"), "utf8");
 
 const folder = join(import.meta.dirname, "samples");
 

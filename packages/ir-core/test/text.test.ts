@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { output, testAll } from "../../../e2e/support/tools.ts";
 import { DEEPEST_NESTING, printOp } from "../src/index.ts";
-import { diagnose, read, samples } from "./support.ts";
+import { builtinSample, diagnose, foreignSample, read, samples } from "./support.ts";
 
 const seed = 19;
 const scale = testAll ? 20 : 1;
@@ -17,6 +17,14 @@ test.for([
   ["f32", 32],
   ["f16", 16],
   ["bf16", 16],
+  ["tf32", 19],
+  ["f8E5M2", 8],
+  ["f8E4M3", 8],
+  ["f8E4M3FN", 8],
+  ["f8E5M2FNUZ", 8],
+  ["f8E4M3FNUZ", 8],
+  ["f8E4M3B11FNUZ", 8],
+  ["f128", 128],
 ])("%s bits and decimals print as MLIR prints them", ([type, width]) => {
   const bits = fc.bigInt(0n, 2n ** BigInt(width) - 1n).map((value) => `0x${value.toString(16)}`);
   const decimals = fc.tuple(fc.integer({ min: -9999, max: 9999 }), fc.nat(9999), fc.integer({ min: -12, max: 12 }));
@@ -24,7 +32,11 @@ test.for([
     bits,
     decimals.map(([whole, fraction, power]) => `${whole}.${fraction}e${power}`),
   );
-  expectToPrintAsMlir(fc.sample(literals, { seed, numRuns: 1500 * scale }).map((literal) => `${literal} : ${type}`));
+  expectToPrintAsMlir(
+    fc
+      .sample(literals, { seed, numRuns: (width === 128 ? 200 : 1500) * scale })
+      .map((literal) => `${literal} : ${type}`),
+  );
 });
 
 test("affine expressions are simplified as far as MLIR's reader simplifies them", () => {
@@ -62,10 +74,14 @@ test("attributes and types print as MLIR prints them", () => {
 
 const WORDS = /[%^@#]?[\w.]+|\s+|./g;
 
-test("damaged text gets a located diagnostic, or is still valid and prints", () => {
-  const texts = samples
-    .flatMap(({ text }) => [text, printOp(read(text), { generic: true })])
-    .map((text) => text.match(WORDS));
+const known = () => samples.flatMap(({ text }) => [text, printOp(read(text), { generic: true })]);
+const unknown = () => [builtinSample, output("mlir-opt-19", ["--mlir-print-op-generic"], { stdin: foreignSample })];
+
+test.for([
+  ["known", known, {}],
+  ["unknown", unknown, { allowUnregistered: true }],
+])("damaged text of %s dialects gets a located diagnostic, or is still valid and prints", ([, originals, options]) => {
+  const texts = originals().map((text) => text.match(WORDS));
   const random = fc.noBias(fc.nat());
   const damage = fc.record({
     sample: random,
@@ -84,11 +100,11 @@ test("damaged text gets a located diagnostic, or is still valid and prints", () 
     const text = words
       .toSpliced(place, removed, ["cut", "drop"].includes(kind) ? "" : choices[from % choices.length])
       .join("");
-    const diagnostic = diagnose(text);
+    const diagnostic = diagnose(text, options);
     if (diagnostic) {
       refused++;
       expect(diagnostic.location).toMatchObject({ file: "in.mlir" });
-    } else expect(diagnose(printOp(read(text)))).toBeUndefined();
+    } else expect(diagnose(printOp(read(text, options)), options)).toBeUndefined();
   };
   fc.assert(fc.property(damage, check), { seed, numRuns: 800 * scale, endOnFailure: true });
   expect(refused).toBeGreaterThan(250);

@@ -25,6 +25,11 @@ export abstract class ElementsAttr extends Attribute {
     return false;
   }
 
+  /** How many elements its text has to list. */
+  get listedLength(): number {
+    return this.isSplat ? 0 : this.length;
+  }
+
   /** The text between the angle brackets. */
   abstract get literal(): string;
 

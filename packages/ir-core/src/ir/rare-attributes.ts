@@ -111,6 +111,10 @@ export class SparseElementsAttr extends ElementsAttr {
     super(type);
   }
 
+  override get listedLength(): number {
+    return Math.max(this.indices.listedLength, this.values.listedLength);
+  }
+
   get literal(): string {
     return this.indices.length === 0 ? "" : `${this.indices.decimalLiteral}, ${this.values.literal}`;
   }
@@ -125,6 +129,10 @@ export class DenseResourceAttr extends ElementsAttr {
     readonly key: string,
   ) {
     super(type);
+  }
+
+  override get listedLength(): number {
+    return 0;
   }
 
   get literal(): string {

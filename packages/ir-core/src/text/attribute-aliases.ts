@@ -98,7 +98,7 @@ export class AttributeAliases {
 
   private spellNew(part: Interned): Spelling {
     const { elideElementsLargerThan = Infinity, localScope } = this.options;
-    const isElided = part instanceof ElementsAttr && !part.isSplat && part.length > elideElementsLargerThan;
+    const isElided = part instanceof ElementsAttr && part.listedLength > elideElementsLargerThan;
     let [depth, length, place] = [0, 0, this.places.get(part) ?? 0];
     const text = (isElided ? new DenseResourceAttr(part.type, "__elided__") : part).format((child) => {
       const inner = this.spell(child);

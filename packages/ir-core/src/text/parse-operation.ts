@@ -1,6 +1,6 @@
 import { type OpDefinition, UNDECLARED_PROPERTIES } from "../define/op.ts";
-import { ArrayAttr, type Attributes, DictionaryAttr, dictionaryAttr } from "../ir/attributes.ts";
-import type { Attribute } from "../ir/interned.ts";
+import { ArrayAttr, type Attributes, DictionaryAttr, dictionaryAttr, TypeAttr } from "../ir/attributes.ts";
+import type { Attribute, Type } from "../ir/interned.ts";
 import { didYouMean } from "../ir/nearest.ts";
 import { OpaqueAttr, OpaqueType } from "../ir/opaque.ts";
 import { Operation } from "../ir/operation.ts";
@@ -59,10 +59,15 @@ const holdsOpaque = (attribute: Attribute): boolean =>
 
 /** Whether a known op uses a part of its dialect that is not known. Nothing can then be assumed about the op. */
 function isBeyond(definition: OpDefinition, properties: Attribute | undefined, type: FunctionType): boolean {
-  const entries = properties instanceof DictionaryAttr ? Object.entries(properties.entries) : [];
+  const isOwnOpaque = (each: Type): boolean => each instanceof OpaqueType && each.dialect === definition.dialect;
+  const isUnfit = ([name, value]: [string, Attribute]): boolean =>
+    value instanceof TypeAttr
+      ? isOwnOpaque(value.value)
+      : holdsOpaque(value) && definition.attributes.get(name)?.accepts(value) === false;
   return (
-    entries.some(([name, value]) => holdsOpaque(value) && definition.attributes.get(name)?.accepts(value) === false) ||
-    [...type.inputs, ...type.results].some((each) => each instanceof OpaqueType && each.dialect === definition.dialect)
+    type.inputs.some(isOwnOpaque) ||
+    type.results.some(isOwnOpaque) ||
+    (properties instanceof DictionaryAttr && Object.entries(properties.entries).some(isUnfit))
   );
 }
 
