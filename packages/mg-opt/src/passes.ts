@@ -5,6 +5,7 @@ import { lowerAffine } from "./conversions/lower-affine.ts";
 import { convertMathToLibm } from "./conversions/math-to-libm.ts";
 import { reconcileUnrealizedCasts } from "./conversions/reconcile-casts.ts";
 import { convertScfToCf } from "./conversions/scf-to-cf.ts";
+import { convertVectorToScf } from "./conversions/vector/to-scf.ts";
 import { fusePass } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
@@ -44,6 +45,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   ],
 
   "Stage 3 passes": [
+    convertVectorToScf,
     expandStridedMetadata,
     lowerAffine,
     convertScfToCf,

@@ -8,6 +8,7 @@ const LOWERING_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/^scf\./, "--convert-scf-to-cf"],
   [/^math\.(tan|tanh|atan2|erf)$/, "--convert-math-to-libm"],
   [/^math\./, "--convert-math-to-llvm"],
+  [/^vector\.(transfer_|print)/, "--convert-vector-to-scf --convert-vector-to-llvm"],
   [/^vector\./, "--convert-vector-to-llvm"],
   [/^memref\.(subview|expand_shape|collapse_shape)$/, "--expand-strided-metadata"],
   [/^memref\./, "--finalize-memref-to-llvm"],

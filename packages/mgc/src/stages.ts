@@ -8,6 +8,7 @@ import { programFor, STAGES, type StageName, splitWords } from "./toolchain.ts";
 
 /** Stage 3. Upstream's flags only, in an order that suits our mg-opt and MLIR 19 to 21 alike. */
 export const LOWERING_FLAGS: readonly string[] = [
+  "--convert-vector-to-scf", // MLIR's leaves affine and scf ops, so it goes first
   "--expand-strided-metadata",
   "--lower-affine",
   "--convert-scf-to-cf",

@@ -4,6 +4,7 @@ import * as arith from "./arith/index.ts";
 import * as builtin from "./builtin/index.ts";
 import * as cf from "./cf/index.ts";
 import * as func from "./func/index.ts";
+import * as gpu from "./gpu/index.ts";
 import * as llvm from "./llvm/index.ts";
 import * as math from "./math/index.ts";
 import * as memref from "./memref/index.ts";
@@ -14,9 +15,9 @@ import * as ub from "./ub/index.ts";
 import * as vector from "./vector/index.ts";
 
 export * from "./shared/mixed-list.ts";
-export { affine, arith, builtin, cf, func, llvm, math, memref, mg, scf, tensor, ub, vector };
+export { affine, arith, builtin, cf, func, gpu, llvm, math, memref, mg, scf, tensor, ub, vector };
 
-const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, llvm, ub];
+const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, gpu, llvm, ub];
 
 /** A new registry of every dialect here. */
 export const standardRegistry = (): Registry => new Registry(ALL.map(({ dialect }) => dialect));

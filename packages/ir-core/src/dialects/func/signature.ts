@@ -47,8 +47,11 @@ function storeAttributes(state: OpState, name: string, entries: readonly Annotat
   if (all.some((each) => Object.keys(each).length > 0)) state.set(name, all);
 }
 
-/** Reads `(parameters) -> results attributes {...} {body}`, and leaves the function's type to the caller. */
-export function parseSignatureAndBody(parser: Parser, state: OpState): Signature {
+/**
+ * Reads `(parameters) -> results attributes {...} {body}`, and leaves the function's type to the caller.
+ * `parseClauses` reads what a dialect puts after the results, and gives any further arguments of the body.
+ */
+export function parseSignatureAndBody(parser: Parser, state: OpState, parseClauses?: () => Argument[]): Signature {
   const named: Argument[] = [];
   const unnamed: Annotated[] = [];
   let isVariadic = false;
@@ -65,10 +68,11 @@ export function parseSignatureAndBody(parser: Parser, state: OpState): Signature
     results = parser.at("(") ? parser.list("(", ")", () => parseUnnamed(parser)) : [{ type: parser.type() }];
   storeAttributes(state, "arg_attrs", parameters);
   storeAttributes(state, "res_attrs", results);
+  const further = parseClauses?.() ?? [];
   parser.attributeDictionary(state, { keyword: true });
   if (parser.at("{")) {
     const start = parser.position;
-    const body = parser.region(named);
+    const body = parser.region([...named, ...further]);
     if (body.isEmpty) parser.fail("expected non-empty function body", start);
     state.regions.body = [body];
   }

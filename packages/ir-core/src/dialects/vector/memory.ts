@@ -1,12 +1,22 @@
 import { reads, writes } from "../../define/effects.ts";
 import { defineOp } from "../../define/op.ts";
+import { pure } from "../../define/traits.ts";
 import { anyVector, derivedFrom, rankedMemRef, sameAs } from "../../define/value-specs.ts";
-import { stridedLayoutOf } from "../../ir/attributes.ts";
-import { i1, type MemRefType, VectorType, withElementType } from "../../ir/types.ts";
-import type { Value } from "../../ir/value.ts";
+import { rowMajorStrides, stridedLayoutOf } from "../../ir/attributes.ts";
+import {
+  elementCount,
+  elementTypeOf,
+  i1,
+  isStaticShape,
+  type MemRefType,
+  type Shape,
+  VectorType,
+  withElementType,
+} from "../../ir/types.ts";
+import { sameElements, type Value } from "../../ir/value.ts";
 import { nontemporal } from "../memref/access.ts";
-import { expectIndices, indexList } from "../shared/shaped.ts";
-import { maskVector } from "./values.ts";
+import { CAST_FORMAT, expectIndices, indexList } from "../shared/shaped.ts";
+import { maskVector, shapeOf } from "./values.ts";
 
 const place = { base: rankedMemRef, indices: indexList };
 const PLACE = "$base `[` $indices `]`";
@@ -22,15 +32,18 @@ function verifyAccess({ base, indices }: Place, { type }: Value<VectorType>): st
   return fits ? expectIndices(base, indices) : `cannot move a '${type}' to or from a '${base.type}'`;
 }
 
-function verifyWhole(view: Place, vector: Value<VectorType>): string | undefined {
-  const strides = stridedLayoutOf(view.base.type)?.strides;
-  return strides && (strides.at(-1) ?? 1) === 1
-    ? verifyAccess(view, vector)
-    : "most minor memref dim must have unit stride";
+export function hasUnitStride(type: MemRefType): boolean {
+  const strides = stridedLayoutOf(type)?.strides;
+  return strides !== undefined && (strides.at(-1) ?? 1) === 1;
 }
 
+const verifyWhole = (view: Place, vector: Value<VectorType>): string | undefined =>
+  hasUnitStride(view.base.type) || elementCount(vector.type.shape) === 1
+    ? verifyAccess(view, vector)
+    : "most minor memref dim must have unit stride";
+
 const verifyMasked = (view: Place, vector: Value<VectorType>): string | undefined =>
-  vector.type.rank === 1 ? verifyAccess(view, vector) : "expects vectors of rank 1";
+  vector.type.rank > 0 ? verifyAccess(view, vector) : "expects vectors of rank 1 or more";
 
 const maskFor = (name: string) => derivedFrom(name, (type) => withElementType(type, i1), maskVector);
 
@@ -68,4 +81,30 @@ export const MaskedStore = defineOp("vector.maskedstore", {
   format: `${PLACE} \`,\` $mask \`,\` $valueToStore attr-dict \`:\` type($base) \`,\` type($mask) \`,\` type($valueToStore)`,
   effects: ({ base }) => [writes(base)],
   verify: (view) => verifyMasked(view, view.valueToStore),
+});
+
+function isRowMajor(type: MemRefType): boolean {
+  const layout = stridedLayoutOf(type);
+  return layout?.offset === 0 && sameElements(layout.strides, rowMajorStrides(type.shape));
+}
+
+const scalarShape = ({ shape, elementType }: MemRefType): Shape => [...shape, ...shapeOf(elementType)];
+
+export const TypeCast = defineOp("vector.type_cast", {
+  summary: "The same memory, with another number of its last axes inside its elements.",
+  operands: { source: rankedMemRef },
+  results: { result: rankedMemRef },
+  traits: [pure],
+  format: CAST_FORMAT,
+  verify({ source: { type: from }, result: { type: to } }) {
+    if (!isStaticShape(from.shape)) return "expects a statically shaped memref";
+    if (!isRowMajor(from)) return "expects operand to be a memref with identity layout";
+    if (!isRowMajor(to)) return "expects result to be a memref with identity layout";
+    if (from.memorySpace !== to.memorySpace) return "expects result in same memory space";
+    if (elementTypeOf(from.elementType) !== elementTypeOf(to.elementType))
+      return "expects result and operand with same underlying scalar type";
+    return sameElements(scalarShape(from), scalarShape(to))
+      ? undefined
+      : "expects concatenated result and operand shapes to be equal";
+  },
 });

@@ -1,4 +1,4 @@
-import { type Block, denseAttr, i8, type OpDefinition, singleBlock, tensorType } from "@mountain-goat/ir-core";
+import { type Block, type OpDefinition, singleBlock } from "@mountain-goat/ir-core";
 import { cf, llvm } from "@mountain-goat/ir-core/dialects";
 import { Emitter, type Lowering, lower } from "./emitter.ts";
 
@@ -12,13 +12,7 @@ const branch = (from: OpDefinition, to: OpDefinition): Lowering =>
   });
 
 function printAndAbort(e: Emitter, message: string): void {
-  const bytes = Uint8Array.from(`${message}\0`, (byte) => byte.charCodeAt(0));
-  const type = llvm.arrayType(bytes.length, i8);
-  const value = denseAttr(tensorType([bytes.length], i8), bytes);
-  const fields = { sym_name: "assert_msg", global_type: type, value, constant: true, linkage: "private" } as const;
-  const global_name = e.declare(llvm.Global.make(e.builder.location, fields));
-  const text = e.gep(e.builder.value(llvm.AddressOf, { global_name, result: llvm.ptr }), type, 0);
-  e.callLibrary("puts", [text]);
+  e.callLibrary("puts", [e.string("assert_msg", message)]);
   e.callLibrary("abort", []);
   e.builder.create(llvm.Unreachable, {});
 }

@@ -5,6 +5,7 @@ import {
   type ConversionRewriter,
   convert,
   denseAttr,
+  i8,
   index,
   integerAttr,
   lowering,
@@ -16,6 +17,7 @@ import {
   type SymbolTable,
   symbolTable,
   type Type,
+  tensorType,
   typesOf,
   type Value,
   VectorType,
@@ -113,6 +115,16 @@ export class Emitter {
   declare(op: Operation): string {
     const { symbols } = this;
     return symbols.insert(op, symbols.module.regions[0].entry.first);
+  }
+
+  /** The address of a C string, in a global whose name starts with `stem`. */
+  string(stem: string, text: string): Value {
+    const bytes = Uint8Array.from(`${text}\0`, (byte) => byte.charCodeAt(0));
+    const type = llvm.arrayType(bytes.length, i8);
+    const value = denseAttr(tensorType([bytes.length], i8), bytes);
+    const fields = { sym_name: stem, global_type: type, value, constant: true, linkage: "private" } as const;
+    const global_name = this.declare(llvm.Global.make(this.builder.location, fields));
+    return this.gep(this.builder.value(llvm.AddressOf, { global_name, result: llvm.ptr }), type, 0);
   }
 
   /** Calls a function of libc or of the runtime, which is declared if the module has nothing of that name. */

@@ -10,16 +10,20 @@ import {
 import { llvm } from "@mountain-goat/ir-core/dialects";
 import { type Emitter, type Lowering, lower } from "./emitter.ts";
 
+/** Where each row lies in a value of the type. */
+export function rowPositions(type: Type): number[][] {
+  if (!(type instanceof llvm.ArrayType)) return [[]];
+  const inner = rowPositions(type.elementType);
+  return Array.from({ length: type.length }, (_, i) => inner.map((position) => [i, ...position])).flat();
+}
+
+const rowType = (type: Type): Type => (type instanceof llvm.ArrayType ? rowType(type.elementType) : type);
+
 /** A value of the type, from each of its rows. A scalar or a vector of one axis is its own one row. */
 export function buildRows(e: Emitter, type: Type, rowAt: (position: readonly number[], type: Type) => Value): Value {
   if (!(type instanceof llvm.ArrayType)) return rowAt([], type);
-  let whole = e.undef(type);
-  const fill = (position: readonly number[], part: Type): void => {
-    if (!(part instanceof llvm.ArrayType)) whole = e.insert(whole, position, rowAt(position, part));
-    else for (let i = 0; i < part.length; i++) fill([...position, i], part.elementType);
-  };
-  fill([], type);
-  return whole;
+  const row = rowType(type);
+  return rowPositions(type).reduce((whole, position) => e.insert(whole, position, rowAt(position, row)), e.undef(type));
 }
 
 /** Computes each row of the result from that row of each operand. */

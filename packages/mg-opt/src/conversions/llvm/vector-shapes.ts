@@ -66,16 +66,45 @@ const flatten = (shape: Position, position: Position): number =>
 const unflatten = (shape: Position, flat: number): Position =>
   shape.map((size, axis) => Math.floor(flat / (elementCount(shape.slice(axis + 1)) as number)) % size);
 
-/** A position as the row or rows, and the lane if it reaches that far. Only the lane may be a value. */
-function splitPosition(
-  e: Lowerer,
-  { rank }: VectorType,
-  position: readonly (number | Value)[],
-): { rows: Position; lane?: number | Value } | undefined {
-  const rows = position.slice(0, Math.max(rank - 1, 0));
-  if (!rows.every((entry) => typeof entry === "number")) return undefined;
-  const lane = rank === 0 ? 0 : position[rank - 1];
-  return { rows, lane: typeof lane === "object" ? e.operand(lane) : lane };
+type Place = number | Value;
+
+/** A position as the row or rows, and the lane if it reaches that far. */
+function splitPosition(e: Lowerer, { rank }: VectorType, position: readonly Place[]): { rows: Place[]; lane?: Place } {
+  const places = position.map((place) => (typeof place === "number" ? place : e.operand(place)));
+  return { rows: places.slice(0, Math.max(rank - 1, 0)), lane: rank === 0 ? 0 : places[rank - 1] };
+}
+
+const isKnown = (rows: readonly Place[]): rows is Position => rows.every((place) => typeof place === "number");
+
+const placesIn = ({ type }: Value): number[] => Array.from({ length: (type as llvm.ArrayType).length }, (_, i) => i);
+
+/** LLVM indexes an array only by constants, so a place that is a value is compared with each. */
+function choose(e: Emitter, place: Value, candidate: number, chosen: Value, otherwise: Value): Value {
+  const isChosen = e.builder.value(llvm.ICmp, { predicate: "eq", lhs: place, rhs: e.index(candidate) });
+  return e.op(llvm.Select, [isChosen, chosen, otherwise], chosen.type);
+}
+
+function rowsAt(e: Emitter, whole: Value, rows: readonly Place[]): Value {
+  if (isKnown(rows)) return e.extract(whole, rows);
+  const [place, ...rest] = rows;
+  if (typeof place === "number") return rowsAt(e, e.extract(whole, [place]), rest);
+  const parts = placesIn(whole).map((i) => e.extract(whole, [i]));
+  return rowsAt(
+    e,
+    parts.reduce((otherwise, part, i) => choose(e, place, i, part, otherwise)),
+    rest,
+  );
+}
+
+function withRows(e: Emitter, whole: Value, rows: readonly Place[], value: Value): Value {
+  if (isKnown(rows)) return e.insert(whole, rows, value);
+  const [place, ...rest] = rows;
+  const part = rest.length > 0 ? withRows(e, rowsAt(e, whole, [place]), rest, value) : value;
+  if (typeof place === "number") return e.insert(whole, [place], part);
+  return placesIn(whole).reduce(
+    (updated, i) => e.insert(updated, [i], choose(e, place, i, part, e.extract(whole, [i]))),
+    whole,
+  );
 }
 
 function lowerCreateMask(e: Lowerer, bounds: readonly Value[], result: Value<VectorType>): Value {
@@ -119,19 +148,17 @@ export const SHAPE_LOWERINGS: readonly Lowering[] = [
 
   lower(vector.Extract, (view, e) => {
     const place = splitPosition(e, view.vector.type, vector.positionOf(view));
-    if (!place) return false;
-    const part = e.extract(e.operand(view.vector), place.rows);
+    const part = rowsAt(e, e.operand(view.vector), place.rows);
     if (place.lane === undefined) return part;
     const element = laneOf(e, part, place.lane);
     return view.result.type instanceof VectorType ? splat(e, element, view.result) : element;
   }),
   lower(vector.Insert, (view, e) => {
     const place = splitPosition(e, view.dest.type, vector.positionOf(view));
-    if (!place) return false;
     const [whole, source] = e.operands([view.dest, view.source]);
-    if (place.lane === undefined) return e.insert(whole, place.rows, source);
+    if (place.lane === undefined) return withRows(e, whole, place.rows, source);
     const element = source.type instanceof VectorType ? laneOf(e, source, 0) : source;
-    return e.insert(whole, place.rows, withLane(e, e.extract(whole, place.rows), place.lane, element));
+    return withRows(e, whole, place.rows, withLane(e, rowsAt(e, whole, place.rows), place.lane, element));
   }),
   lower(vector.ExtractElement, ({ vector, position }, e) =>
     laneOf(e, e.operand(vector), position ? e.operand(position) : 0),
