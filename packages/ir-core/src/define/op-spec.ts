@@ -1,4 +1,5 @@
 // The declaration of an op, and the types that follow from it.
+import type { Attributes } from "../ir/attributes.ts";
 import type { Block, Region } from "../ir/block.ts";
 import type { Attribute, Type } from "../ir/interned.ts";
 import type { Operation } from "../ir/operation.ts";
@@ -38,8 +39,12 @@ export interface Behaviour<View> {
   readonly syntax?: Syntax<View>;
   /** The dialect whose ops need no prefix directly inside this one. */
   readonly defaultDialect?: string;
+  /** Whether a later MLIR has dropped `implicitTerminator`, so that a generic form may lack it too. */
+  readonly newerHasNoTerminator?: boolean;
   /** The terminator that the custom form leaves out when it has no operands. */
   readonly implicitTerminator?: string;
+  /** Given the properties in a generic form, which a later MLIR may have written: those of the declaration. */
+  fromNewer?(properties: Attributes): Attributes;
   /** What is wrong with an op that has passed all that its declaration says. */
   verify?(view: View, symbols: SymbolTables): string | undefined;
   /** Simplifies without making an op. */

@@ -49,7 +49,7 @@ export class OpState {
       return types[name] ?? (arity === "one" ? this.fail(parser, `cannot work out the type of '${name}'`) : []);
     });
     const regions = definition.regions.map(({ name, arity }) => {
-      for (const region of this.regions[name] ?? []) this.complete(parser, region);
+      for (const region of this.regions[name] ?? []) completeRegion(parser, definition, region, this.location);
       return this.regions[name] ?? (arity === "one" ? [new Region()] : []);
     });
     return new Operation(definition, this.location, {
@@ -74,14 +74,17 @@ export class OpState {
     }
     return references.map((reference, i) => parser.names.resolve(reference, types[i]));
   }
+}
 
-  /** Adds the block and the terminator that a custom form may leave out. */
-  private complete(parser: Parser, region: Region): void {
-    const { traits, spec } = this.definition;
-    const implicit = parser.registry.ops.get(spec.implicitTerminator ?? "");
-    if (region.isEmpty && (implicit || (traits.includes(singleBlock) && traits.includes(noTerminator))))
-      region.addBlock();
-    if (implicit && !region.last?.last?.has(terminator))
-      region.last?.insert(new Operation(implicit, this.location, {}));
-  }
+/** Adds the block and the terminator that an op's text may leave out. */
+export function completeRegion(
+  parser: Parser,
+  { traits, spec }: OpDefinition,
+  region: Region,
+  location: Location,
+): void {
+  const implicit = parser.registry.ops.get(spec.implicitTerminator ?? "");
+  if (region.isEmpty && (implicit || (traits.includes(singleBlock) && traits.includes(noTerminator))))
+    region.addBlock();
+  if (implicit && !region.last?.last?.has(terminator)) region.last?.insert(new Operation(implicit, location, {}));
 }

@@ -6,7 +6,7 @@ import { OpaqueAttr, OpaqueType } from "../ir/opaque.ts";
 import { Operation } from "../ir/operation.ts";
 import { FunctionType } from "../ir/types.ts";
 import { syntaxOf } from "./assembly-format.ts";
-import { OpState } from "./op-state.ts";
+import { completeRegion, OpState } from "./op-state.ts";
 import type { Parser } from "./parser.ts";
 
 /** `%name:count`. */
@@ -44,7 +44,7 @@ function propertyAttributes(
 ): Attributes {
   if (!definition.isRegistered) return { [UNDECLARED_PROPERTIES]: properties };
   if (!(properties instanceof DictionaryAttr)) parser.fail("expected a dictionary of properties", start);
-  const { entries } = properties;
+  const entries = definition.spec.fromNewer?.(properties.entries) ?? properties.entries;
   if (!parser.options.allowUnregistered) return entries;
   const extra = Object.entries(entries).filter(
     ([name]) => !definition.isProperty(name) && !definition.attributes.has(name),
@@ -92,6 +92,8 @@ function parseGeneric(parser: Parser): Operation {
   const inherent = properties && propertyAttributes(parser, definition, properties, propertiesStart);
   const attributes = inherent && discardable ? { ...inherent, ...discardable } : (inherent ?? discardable);
   const operands = references.map((reference, i) => parser.names.resolve(reference, type.inputs[i]));
+  if (definition.spec.newerHasNoTerminator)
+    for (const region of regions) completeRegion(parser, definition, region, location);
   return new Operation(definition, location, { operands, resultTypes: type.results, attributes, successors, regions });
 }
 

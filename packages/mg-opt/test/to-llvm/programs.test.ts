@@ -2,26 +2,31 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { output, tempFolder, testAll } from "../../../../e2e/support/tools.ts";
+import { output, root, tempFolder, testAll } from "../../../../e2e/support/tools.ts";
 
 const folder = join(import.meta.dirname, "programs");
 const flags = (text) => text.split(/\s+/).map((name) => `--${name}`);
 
-const EARLY = flags("expand-strided-metadata lower-affine convert-scf-to-cf convert-math-to-llvm convert-math-to-libm");
+const EARLY = flags(
+  "convert-vector-to-scf expand-strided-metadata lower-affine convert-scf-to-cf convert-math-to-llvm convert-math-to-libm",
+);
 const LATE = flags(
   "convert-vector-to-llvm finalize-memref-to-llvm convert-arith-to-llvm convert-func-to-llvm convert-cf-to-llvm",
 );
 const USUAL = [...EARLY, ...LATE, "--reconcile-unrealized-casts"];
-const REVERSED = [...EARLY, ...LATE.toReversed(), "--convert-arith-to-llvm", "--reconcile-unrealized-casts"];
+// Lowering vectors makes memref and arith ops.
+const AFTER_VECTORS = flags("finalize-memref-to-llvm convert-arith-to-llvm reconcile-unrealized-casts");
+const REVERSED = [...EARLY, ...LATE.toReversed(), ...AFTER_VECTORS];
 
 const work = tempFolder();
-const host = join(work, "host.o");
+const [host, printers] = [join(work, "host.o"), join(work, "printers.o")];
+output("clang-18", ["-c", join(root, "packages/runtime/runner/scalars.c"), "-o", printers]);
 output("clang-18", ["-c", join(folder, "host.c"), "-o", host]);
 
 function run(lowered, translator) {
   const program = join(work, "program");
   const stdin = output(translator, ["--mlir-to-llvmir"], { stdin: lowered });
-  output("clang-18", ["-w", "-x", "ir", "-", "-x", "none", host, "-lm", "-o", program], { stdin });
+  output("clang-18", ["-w", "-x", "ir", "-", "-x", "none", host, printers, "-lm", "-o", program], { stdin });
   return output(program);
 }
 

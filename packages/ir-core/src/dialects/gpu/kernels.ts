@@ -55,6 +55,7 @@ export const Module = defineOp("gpu.module", {
   regions: { body: "one" },
   traits: [isolatedFromAbove, symbolTable, singleBlock],
   implicitTerminator: ModuleEnd.name,
+  newerHasNoTerminator: true,
   format: "$sym_name (` ` `<` $offloadingHandler^ `>`)? ($targets^)? attr-dict-with-keyword $body",
   verify: ({ body }) => (body.isEmpty ? "expects one block" : undefined),
 });

@@ -5,6 +5,7 @@ import { definedBy, defineOp } from "../../define/op.ts";
 import type { Folded } from "../../define/op-spec.ts";
 import { pure } from "../../define/traits.ts";
 import { anyType, anyVector, defaultingFrom, optionalValue, sameAs, typeWhere } from "../../define/value-specs.ts";
+import { type Attributes, arrayAttr, integerAttr } from "../../ir/attributes.ts";
 import { DenseElementsAttr, denseAttr } from "../../ir/dense.ts";
 import type { Type } from "../../ir/interned.ts";
 import { elementCount, elementTypeOf, FloatType, i1, i64, VectorType, vectorType } from "../../ir/types.ts";
@@ -73,8 +74,16 @@ export const ShapeCast = defineOp("vector.shape_cast", {
   },
 });
 
-const permutation = integerArrayAttribute(i64);
+const denseIntegers = integerArrayAttribute(i64);
 const integers = arrayAttribute(integerAttribute(i64));
+
+/** MLIR 21 stores the list as a dense array. */
+const listFromDenseArray =
+  (name: string) =>
+  (properties: Attributes): Attributes => {
+    const numbers = tryDecode(denseIntegers, properties[name]);
+    return numbers ? { ...properties, [name]: arrayAttr(numbers.map((number) => integerAttr(number))) } : properties;
+  };
 
 function permuted(type: Type, order: readonly number[] | undefined): VectorType | undefined {
   if (!(type instanceof VectorType) || order?.length !== type.rank) return undefined;
@@ -93,11 +102,11 @@ export const Transpose = defineOp("vector.transpose", {
   results: {
     result: defaultingFrom(
       "vector",
-      (type, attributes) => permuted(type, tryDecode(permutation, attributes.permutation)),
+      (type, attributes) => permuted(type, tryDecode(denseIntegers, attributes.permutation)),
       anyVector,
     ),
   },
-  attributes: { permutation },
+  attributes: { permutation: denseIntegers },
   traits: [pure],
   format: "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
   verify({ vector, permutation, result }) {
@@ -121,6 +130,7 @@ export const Shuffle = defineOp("vector.shuffle", {
   operands: { v1: anyVector, v2: anyVector },
   results: { result: defaultingFrom("v1", (type, { mask }) => shuffled(type, tryDecode(integers, mask)), anyVector) },
   attributes: { mask: integers },
+  fromNewer: listFromDenseArray("mask"),
   traits: [pure],
   format: "operands $mask attr-dict `:` type(operands)",
   verify({ v1, v2, mask, result }) {
@@ -205,6 +215,7 @@ export const ConstantMask = defineOp("vector.constant_mask", {
   summary: "`vector.create_mask` with constant sizes.",
   results: { result: maskVector },
   attributes: { mask_dim_sizes: integers },
+  fromNewer: listFromDenseArray("mask_dim_sizes"),
   traits: [pure],
   format: "$mask_dim_sizes attr-dict `:` type($result)",
   verify({ mask_dim_sizes: sizes, result }) {
