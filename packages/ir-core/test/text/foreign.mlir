@@ -14,6 +14,7 @@ llvm.func @debugged(%p: !llvm.ptr, %m: !llvm.x86_mmx, %v: !llvm.vec<? x 4 x ptr>
   llvm.intr.dbg.value #variable = %0 : i32
   llvm.store %m, %p : !llvm.x86_mmx, !llvm.ptr
   %1 = llvm.fadd %q, %q : f128
+  %2 = llvm.mlir.constant([1.0 : f32, 2.0 : f32]) : !llvm.struct<(f32, f32)>
   llvm.br ^next {loop_annotation = #loop}
 ^next:
   llvm.return %m : !llvm.x86_mmx

@@ -1,11 +1,11 @@
 import { anyAttribute } from "../../define/attribute-specs.ts";
 import { defineOp } from "../../define/op.ts";
 import { constantLike, pure } from "../../define/traits.ts";
-import { FloatAttr, IntegerAttr, StringAttr } from "../../ir/attributes.ts";
+import { ArrayAttr, FloatAttr, IntegerAttr, StringAttr } from "../../ir/attributes.ts";
 import { DenseElementsAttr, ElementsAttr } from "../../ir/dense.ts";
 import type { Attribute, Type } from "../../ir/interned.ts";
 import { FloatType, IntegerType, i8 } from "../../ir/types.ts";
-import { ArrayType, anyValue, arrayType, lanesOf } from "./types.ts";
+import { ArrayType, anyValue, arrayType, lanesOf, StructType } from "./types.ts";
 
 /** The innermost type of nested arrays and vectors, and how many of it they hold. */
 export function scalarsOf(type: Type): { scalar: Type; count: number } {
@@ -20,6 +20,10 @@ export function fitsType(value: Attribute, type: Type): boolean {
   if (value instanceof StringAttr) return type === arrayType(value.value.length, i8);
   if (value instanceof IntegerAttr) return type instanceof IntegerType;
   if (value instanceof FloatAttr) return type === value.type;
+  if (value instanceof ArrayAttr) {
+    const fields = type instanceof StructType ? type.fields : undefined;
+    return fields?.length === value.elements.length && value.elements.every((each, i) => fitsType(each, fields[i]));
+  }
   if (!(value instanceof DenseElementsAttr)) return value instanceof ElementsAttr;
   const { scalar, count } = scalarsOf(type);
   const isOfKind =

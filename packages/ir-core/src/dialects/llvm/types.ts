@@ -117,11 +117,14 @@ export function lanesOf(type: Type): { readonly length: number; readonly element
 
 const OWN_TYPES = [PointerType, StructType, ArrayType, PointerVectorType];
 
+const FLOAT_NAMES = ["bf16", "f16", "f32", "f64", "f80", "f128"];
+
 /** Whether a value in LLVM IR can have this type. */
 export function isValueType(type: Type): boolean {
   if (type instanceof IntegerType) return type.signedness === "i";
   if (type instanceof VectorType) return type.rank === 1 && isValueType(type.elementType);
-  return type instanceof FloatType || OWN_TYPES.some((kind) => type instanceof kind);
+  if (type instanceof FloatType) return FLOAT_NAMES.includes(type.keyword);
+  return OWN_TYPES.some((kind) => type instanceof kind);
 }
 
 /** The type at a position in nested structs and arrays, if there is one. */
