@@ -1,21 +1,24 @@
 // Runs the examples in README.md and docs/, each page's in a folder that holds `examples/` and a `prog.mg`.
 //   ```mg    is run as `mgc run prog.mg`
 //   ```sh    is run by bash, after the page's earlier ones, unless it installs something or needs a checkout
+//   ```LANGUAGE FILE  is saved as that file, for the blocks after it
 //   ```text  right after either is what it writes, errors included; a line of `...` stands for any lines
 // A block with no `text` after it must succeed.
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { root, runAsync, tempFolder } from "./support/tools.ts";
 
-const BLOCK = /^```(\w*)\n(.*?)^```$(?:\s*^```text\n(.*?)^```$)?/gms;
+const BLOCK = /^```(\w*)(?: (\S+))?\n(.*?)^```$(?:\s*^```text\n(.*?)^```$)?/gms;
 const SETS_UP = /^\s*(npm|npx|git|sudo|pip) /m;
 
 function examplesIn(page) {
-  const blocks = [...page.matchAll(BLOCK)].map(({ 1: language, 2: code, 3: shown, index }) => {
-    return { language, code, shown, line: page.slice(0, index).split("\n").length };
+  const blocks = [...page.matchAll(BLOCK)].map(({ 1: language, 2: file, 3: code, 4: shown, index }) => {
+    return { language, file, code, shown, line: page.slice(0, index).split("\n").length };
   });
-  return blocks.filter(({ language, code }) => language === "mg" || (language === "sh" && !SETS_UP.test(code)));
+  return blocks.filter(
+    ({ language, file, code }) => file || language === "mg" || (language === "sh" && !SETS_UP.test(code)),
+  );
 }
 
 function pattern(shown) {
@@ -29,7 +32,8 @@ function pattern(shown) {
 }
 
 /** What is wrong with the example, if anything. */
-async function fault({ language, code, shown }, pageFolder) {
+async function fault({ language, file, code, shown }, pageFolder) {
+  if (file) return writeFileSync(join(pageFolder, file), code);
   const [script, cwd] =
     language === "mg" ? ["exec mgc run prog.mg", tempFolder({ "prog.mg": code })] : [code, pageFolder];
   const { status, stdout } = await runAsync("bash", ["-e", "-o", "pipefail", "-c", `exec 2>&1\n${script}`], { cwd });

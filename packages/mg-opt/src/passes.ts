@@ -9,11 +9,14 @@ import { convertVectorToScf } from "./conversions/vector/to-scf.ts";
 import { fusePass } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
+import { viewOpGraph } from "./inspect/op-graph.ts";
+import { printOpStats } from "./inspect/op-stats.ts";
 import { generateLoopsPass } from "./kernels/generate-loops.ts";
 import { planMemoryPass } from "./memory/plan-memory.ts";
 import { tabulateCallsPass } from "./memory/tabulate-calls.ts";
 import { convertMgToAffinePass } from "./plain/convert-mg-to-affine.ts";
 import { wrapMainPass } from "./runtime/c-interface.ts";
+import { lowerAssertToStderr } from "./runtime/lower-asserts.ts";
 import { outlineParallelPass } from "./runtime/outline-parallel.ts";
 import { checkSizesPass } from "./tensors/check-sizes.ts";
 import { sealSymbolsPass } from "./tensors/seal-symbols.ts";
@@ -22,11 +25,25 @@ import { canonicalize } from "./transforms/canonicalize.ts";
 import { cse } from "./transforms/cse.ts";
 import { inlinePass, inlineTensorCodePass } from "./transforms/inline.ts";
 import { loopInvariantCodeMotion } from "./transforms/loop-invariant-code-motion.ts";
+import { outlineLoops } from "./transforms/outline-loops.ts";
+import { setFastMath } from "./transforms/set-fastmath.ts";
+import { stripDebugInfo } from "./transforms/strip-debuginfo.ts";
 import { symbolDce } from "./transforms/symbol-dce.ts";
 
+export type PassGroups = Readonly<Record<string, readonly Pass[]>>;
+
 /** Every pass that has a flag, under the headings of the help. */
-export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
-  "General passes": [canonicalize, cse, inlinePass, symbolDce, loopInvariantCodeMotion],
+export const PASS_GROUPS: PassGroups = {
+  "General passes": [
+    canonicalize,
+    cse,
+    inlinePass,
+    symbolDce,
+    loopInvariantCodeMotion,
+    stripDebugInfo,
+    printOpStats,
+    viewOpGraph,
+  ],
 
   "Stage 2 passes": [
     convertMgToAffinePass,
@@ -42,6 +59,13 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
     generateLoopsPass,
     outlineParallelPass,
     wrapMainPass,
+  ],
+
+  "Passes for experiments on the plain lowering": [
+    outlineLoops,
+    setFastMath,
+    lowerAssertToStderr,
+    { ...convertScfToCf, name: "mg-scf-to-cf-reverse", summary: "Another name for --convert-scf-to-cf" },
   ],
 
   "Stage 3 passes": [
@@ -61,6 +85,5 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   ],
 };
 
-export const passesByName: ReadonlyMap<string, Pass> = new Map(
-  Object.values(PASS_GROUPS).flatMap((passes) => passes.map((pass) => [pass.name, pass])),
-);
+export const passesByName = (groups: PassGroups = PASS_GROUPS): Map<string, Pass> =>
+  new Map(Object.values(groups).flatMap((passes) => passes.map((pass) => [pass.name, pass])));

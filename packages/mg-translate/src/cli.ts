@@ -1,16 +1,18 @@
 import { parseModule, verify } from "@mountain-goat/ir-core";
 import { standardRegistry } from "@mountain-goat/ir-core/dialects";
 import {
+  type ChunkOptions,
   filterCommandLine,
   parseFilterCommandLine,
   readInput,
   runTool,
-  writeOutput,
+  transformChunks,
+  withChunkOptions,
 } from "@mountain-goat/ir-core/tool";
 import manifest from "../package.json" with { type: "json" };
 import { translateToLLVMIR } from "./translate.ts";
 
-interface Options {
+interface Options extends ChunkOptions {
   allowUnregisteredDialect: boolean;
 }
 
@@ -24,15 +26,12 @@ const cli = filterCommandLine({
   .option("--allow-unregistered-dialect", "Read attributes and ops of unknown dialects");
 
 runTool("mg-translate", async (reporter) => {
-  const line = parseFilterCommandLine<Options>(cli);
+  const line = parseFilterCommandLine<Options>(withChunkOptions(cli));
   if (!line) return;
-  const source = await readInput(line.input);
-  reporter.remember(source);
-  const module = parseModule(source.text, {
-    registry: standardRegistry(),
-    file: source.file,
-    allowUnregistered: line.options.allowUnregisteredDialect,
+  transformChunks(await readInput(line.input), line, reporter, (chunk) => {
+    const allowUnregistered = line.options.allowUnregisteredDialect;
+    const module = parseModule(chunk.text, { ...chunk, registry: standardRegistry(), allowUnregistered });
+    verify(module);
+    return translateToLLVMIR(module);
   });
-  verify(module);
-  writeOutput(line.output, translateToLLVMIR(module));
 });

@@ -7,7 +7,8 @@ import { lib } from "./commands/lib.ts";
 import { mlir } from "./commands/mlir.ts";
 import { run } from "./commands/run.ts";
 import type { Subcommand } from "./commands/subcommand.ts";
-import { type Line, WORD_OPTIONS } from "./options.ts";
+import type { Line } from "./option-values.ts";
+import { WORD_OPTIONS } from "./options.ts";
 import { CommandFailure } from "./pipe.ts";
 
 const SUBCOMMANDS = new Map(Object.entries({ run, build, lib, mlir, flags, doctor }));

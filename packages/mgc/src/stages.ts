@@ -40,7 +40,7 @@ export const linkFlags = ({ object, runner }: Runtime): string[] => [
 export const userFlags = (): string[] => splitWords(process.env.MGC_CFLAGS ?? "");
 
 const DEBUG_INFO = "--mlir-print-debuginfo";
-/** Verifying after every pass would be a third of the time that a long program takes. */
+/** Verifying after every pass would be a third of the time that a long program takes. Experiments keep it. */
 const VERIFY_ONCE = "--verify-each=false";
 
 interface TextStage {
@@ -55,9 +55,9 @@ const TEXT_STAGES: readonly TextStage[] = [
   {
     name: "opt",
     suffix: ".affine.mlir",
-    flags: ({ options: { level, cpu } }, locations) => [
-      `-O${level}`,
-      VERIFY_ONCE,
+    flags: ({ options: { stageTwo, cpu } }, locations) => [
+      ...stageTwo,
+      ...(stageTwo.length === 1 ? [VERIFY_ONCE] : []),
       ...(cpu ? [`--cpu=${cpu}`] : []),
       ...locations,
     ],

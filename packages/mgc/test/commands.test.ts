@@ -12,8 +12,8 @@ test("run passes each stage its flags, and leaves nothing behind", () => {
   expect(mgc(["run", "p.mg", "-O3", "--cpu", "x86-64-v2", "-O1"])).toEqual(hello);
   expect(calls()).toEqual([
     "front p.mg --mlir-print-debuginfo",
-    `lower ${loweringFlags}`,
-    "opt -O1 --cpu=x86-64-v2",
+    `lower ${loweringFlags} --verify-each=false`,
+    "opt -O1 --verify-each=false --cpu=x86-64-v2",
     "translate --mlir-to-llvmir",
   ]);
   expect(files()).toEqual(["p.mg"]);
@@ -37,8 +37,8 @@ test(".mlir enters at stage 2 and keeps its locations, and .ll at stage 5", () =
   const { mgc, calls } = workplace({ "p.mlir": printing("hello"), "p.ll": printing("hello") });
   expect(mgc(["run", "p.mlir"])).toEqual(hello);
   expect(calls()).toEqual([
-    `lower ${loweringFlags} --mlir-print-debuginfo`,
-    "opt p.mlir -O2 --mlir-print-debuginfo",
+    `lower ${loweringFlags} --verify-each=false --mlir-print-debuginfo`,
+    "opt p.mlir -O2 --verify-each=false --mlir-print-debuginfo",
     "translate --mlir-to-llvmir",
   ]);
   expect(mgc(["run", "p.ll"])).toEqual(hello);

@@ -13,6 +13,13 @@ static void begin_last_words(void) {
   flockfile(stderr);
 }
 
+void mg_fail(const char *location, const char *message) {
+  begin_last_words();
+  fprintf(stderr, "%s: error: %s\n", location, message);
+  fflush(stderr);
+  abort();
+}
+
 void mg_fail_sizes(const char *location, const char *message, int64_t first, int64_t second) {
   begin_last_words();
   fprintf(stderr, "%s: error: %s (%" PRId64 " vs %" PRId64 ")\n", location, message, first, second);

@@ -16,6 +16,10 @@ export const runtimeFunctions = {
     summary: "Ends the line being printed.",
     parameters: {},
   },
+  mg_fail: {
+    summary: "Reports `LOCATION: error: MESSAGE` after all earlier output, and aborts.",
+    parameters: { location: "!llvm.ptr", message: "!llvm.ptr" },
+  },
   mg_fail_sizes: {
     summary: "Reports `LOCATION: error: MESSAGE (FIRST vs SECOND)` after all earlier output, and aborts.",
     parameters: { location: "!llvm.ptr", message: "!llvm.ptr", first: "index", second: "index" },

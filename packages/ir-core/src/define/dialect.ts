@@ -9,6 +9,8 @@ import { graphRegions } from "./traits.ts";
 /** A dialect's type or attribute. `parse` reads what follows `!name` or `#name`. */
 export interface NamedSyntax<T> {
   readonly name: string;
+  /** For the reference page. */
+  readonly description?: string;
   parse(parser: Parser): T;
 }
 

@@ -14,6 +14,7 @@ import * as tensor from "./tensor/index.ts";
 import * as ub from "./ub/index.ts";
 import * as vector from "./vector/index.ts";
 
+export * from "./shared/conversion-pass.ts";
 export * from "./shared/mixed-list.ts";
 export { affine, arith, builtin, cf, func, gpu, llvm, math, memref, mg, scf, tensor, ub, vector };
 

@@ -67,12 +67,20 @@ class Bridges {
 
 /** A rewriter whose replacements may have converted types. */
 export class ConversionRewriter extends Rewriter {
+  /** Why patterns did not match. */
+  readonly objections: string[] = [];
+
   constructor(
     op: Operation,
     inserted: (op: Operation) => void,
     private readonly bridges: Bridges,
   ) {
     super(op, { inserted });
+  }
+
+  /** What a pattern that does not match may give. If the op is left, the error says why. */
+  decline(reason: string): undefined {
+    this.objections.push(reason);
   }
 
   convertType(type: Type): Type {
@@ -112,6 +120,9 @@ export const lowering = <View, Named>(
   rewrite: (view: View, rewriter: ConversionRewriter) => Rewritten,
 ): Pattern<ConversionRewriter> => rule(root, rewrite);
 
+const failToLegalize = (op: Operation, reason: string): never =>
+  fail(op.location, `failed to legalize operation '${op.name}': ${reason}`);
+
 /** A chain of lowerings that is longer than this goes round in a circle. */
 const LONGEST_CHAIN = 64;
 
@@ -119,26 +130,30 @@ const LONGEST_CHAIN = 64;
 export function convert(root: Operation, { patterns, types, isIllegal, backward }: Conversion): boolean {
   const index = indexByRoot(patterns);
   const bridges = new Bridges(types);
-  const legalize = (op: Operation, depth: number): void => {
+  /** For each illegal op that patterns have met: what they said of it, and the ops whose lowering made it. */
+  const leftovers = new Map<Operation, { objections: readonly string[]; ancestors: readonly string[] }>();
+  const legalize = (op: Operation, ancestors: readonly string[]): void => {
+    if (!op.block) return;
+    if (ancestors.length > LONGEST_CHAIN) failToLegalize(op, "its lowerings form a cycle");
     const candidates = index.get(op.definition);
-    if (!candidates || !op.block) return;
-    if (depth > LONGEST_CHAIN)
-      fail(op.location, `failed to legalize operation '${op.name}': its lowerings form a cycle`);
     const made: Operation[] = [];
-    const rewriter = new ConversionRewriter(op, (each) => made.push(each), bridges);
-    if (candidates.some((pattern) => pattern.apply(op, rewriter))) for (const each of made) legalize(each, depth + 1);
+    const rewriter = candidates && new ConversionRewriter(op, (each) => made.push(each), bridges);
+    if (rewriter && candidates.some((pattern) => pattern.apply(op, rewriter))) {
+      const lineage = [...ancestors, op.name];
+      for (const each of made) legalize(each, lineage);
+    } else if (isIllegal?.(op)) leftovers.set(op, { objections: rewriter?.objections ?? [], ancestors });
   };
   const pending: Operation[] = [];
   root.walk((op) => index.has(op.definition) && pending.push(op), backward ? "post" : "pre");
-  for (const op of backward ? pending.reverse() : pending) legalize(op, 0);
+  for (const op of backward ? pending.reverse() : pending) legalize(op, []);
   bridges.eraseUnused();
   if (!isIllegal) return pending.length > 0;
   root.walk((op) => {
     if (!isIllegal(op)) return;
-    const reason = index.has(op.definition)
-      ? "no lowering accepts this form of it"
-      : "this pass has no lowering for it";
-    fail(op.location, `failed to legalize operation '${op.name}': ${reason}`);
+    const { objections = [], ancestors = [] } = leftovers.get(op) ?? {};
+    const usual = index.has(op.definition) ? "no lowering accepts this form of it" : "this pass has no lowering for it";
+    const origin = ancestors.length > 0 ? `; it was made in lowering '${ancestors.join("', then '")}'` : "";
+    failToLegalize(op, (objections.join("; ") || usual) + origin);
   });
   return pending.length > 0;
 }

@@ -1,3 +1,4 @@
+import { isolatedFromAbove } from "../define/traits.ts";
 import { verify } from "../define/verifier.ts";
 import { DiagnosticError, note } from "../ir/diagnostic.ts";
 import { didYouMean } from "../ir/nearest.ts";
@@ -8,6 +9,8 @@ import type { OptionValues, Pass, PassContext, PassOption } from "./pass.ts";
 export interface Step {
   readonly pass: Pass;
   readonly options: Readonly<Record<string, unknown>>;
+  /** The names of the ops on the way down to those that it runs on. `any` is any isolated op. */
+  readonly inside?: readonly string[];
 }
 
 /** A pipeline's text is wrong. */
@@ -40,7 +43,7 @@ export function parseStep(pass: Pass, text: string): Step {
     if (!name || !option) {
       throw new PipelineError(`--${pass.name} has no option '${flag}'${didYouMean(flag, declared.keys())}`);
     }
-    options[name] = option.parse(value);
+    options[name] = option.parse(value.replace(/^["'{](.*)["'}]$/s, "$1"));
     if (options[name] === undefined) {
       throw new PipelineError(`option '${flag}' of --${pass.name} must be ${option.expected}, not '${value}'`);
     }
@@ -68,11 +71,19 @@ function verifyAfter(pass: Pass, root: Operation): void {
   }
 }
 
+function rootsIn(op: Operation, [name, ...deeper]: readonly string[]): Operation[] {
+  if (name === undefined) return [op];
+  const children = op.regions.flatMap((region) => region.blocks).flatMap((block) => block.ops);
+  return children
+    .filter((child) => (name === "any" ? child.has(isolatedFromAbove) : child.name === name))
+    .flatMap((child) => rootsIn(child, deeper));
+}
+
 export function runPasses(root: Operation, steps: readonly Step[], options: RunOptions): void {
   const { verifyEach = true } = options;
-  for (const { pass, options: values } of steps) {
+  for (const { pass, options: values, inside = [] } of steps) {
     try {
-      const mayHaveChanged = pass.run(root, values, options) !== false;
+      const mayHaveChanged = rootsIn(root, inside).filter((op) => pass.run(op, values, options) !== false).length > 0;
       if (mayHaveChanged && verifyEach) verifyAfter(pass, root);
     } catch (error) {
       throw error instanceof DiagnosticError ? error : new PassCrash(pass, error);

@@ -39,6 +39,8 @@ export interface PassContext {
   readonly registry: Registry;
   /** For a warning or a remark. An error is thrown, by `fail`. */
   report(diagnostic: Diagnostic): void;
+  /** For what is not the result, such as statistics: a tool writes it to standard error. */
+  log(text: string): void;
 }
 
 type PassOptions = Readonly<Record<string, PassOption>>;
@@ -52,6 +54,8 @@ export interface Pass<Options extends PassOptions = PassOptions> {
   readonly summary: string;
   /** `minLoops` is `min-loops` on the command line. */
   readonly options?: Options;
+  /** Otherwise its root may be any op, such as one function. */
+  readonly needsModule?: boolean;
   /** May give `false` to say that it changed nothing, which saves verifying the IR again. */
   run(root: Operation, options: OptionValues<Options>, context: PassContext): unknown;
 }

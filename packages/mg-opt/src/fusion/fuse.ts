@@ -104,6 +104,7 @@ export const fusePass = definePass({
     maxOps: integerOption("The most ops in one kernel", 48),
     minBlockOps: integerOption("Leave alone the blocks that have fewer ops than this", 0),
   },
+  needsModule: true,
   run(module, { maxOps, minBlockOps }) {
     checkSizes(module);
     const kernels = new Kernels(new SymbolTable(module));

@@ -114,6 +114,7 @@ const NORMALIZATIONS: readonly Pattern[] = [
 export const normalizePass = definePass({
   name: "mg-normalize",
   summary: "Rewrite tensor ops into the few forms that kernels are made of",
+  needsModule: true,
   run(module, _, { registry }) {
     checkSizes(module);
     const patterns = [...canonicalizationsOf(registry), ...NORMALIZATIONS];

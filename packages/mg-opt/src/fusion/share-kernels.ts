@@ -42,6 +42,7 @@ function merge(
 export const shareKernelsPass = definePass({
   name: "mg-share-kernels",
   summary: "Keep one of each set of kernels that differ at most in their numbers",
+  needsModule: true,
   run(module) {
     const symbols = new SymbolTable(module);
     const calls = module.descendants().filter((op) => func.Call.is(op));

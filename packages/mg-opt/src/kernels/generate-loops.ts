@@ -1,14 +1,7 @@
-import {
-  arrayAttr,
-  Builder,
-  definePass,
-  type Operation,
-  type Registry,
-  rewriteGreedily,
-  stringAttr,
-} from "@mountain-goat/ir-core";
+import { Builder, definePass, type Operation, type Registry, rewriteGreedily } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { isKernel } from "../fusion/kernel-ops.ts";
+import { keepOutOfLine } from "../tensors/seal-symbols.ts";
 import { readLayout } from "./layout.ts";
 import { Scratch } from "./scratch.ts";
 import { cpuOption, type Target, targetNamed } from "./target.ts";
@@ -24,14 +17,14 @@ function generateLoops(kernel: Operation, target: Target, registry: Registry): v
   Scratch.during(e, (scratch) => writeKernel(e, readLayout(e, body, scratch), scratch));
   for (const op of body.reverse()) op.erase();
   rewriteGreedily(kernel, [], registry);
-  // Inlined, the kernels would make one huge function, which is slow to compile and says nothing in a profile.
-  kernel.setAttribute("passthrough", arrayAttr([stringAttr("noinline")]));
+  keepOutOfLine(kernel);
 }
 
 export const generateLoopsPass = definePass({
   name: "mg-generate-loops",
   summary: "Write each kernel as blocked, vectorised, parallel loops",
   options: { cpu: cpuOption },
+  needsModule: true,
   run(module, { cpu }, { registry }) {
     for (const kernel of module.regions[0].entry.ops.filter(isKernel))
       generateLoops(kernel, targetNamed(cpu), registry);

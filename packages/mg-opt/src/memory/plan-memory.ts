@@ -22,6 +22,7 @@ export const planMemoryPass = definePass({
   name: "mg-plan-memory",
   summary: "Give tensors buffers from their lifetimes: in place, on the stack or in one arena",
   options: { minKernels: integerOption("Leave alone a module that has fewer kernels than this", 0) },
+  needsModule: true,
   run(module, { minKernels }, { registry }) {
     if (module.regions[0].entry.ops.filter(isKernel).length < minKernels) return;
     sealSymbols(module);

@@ -133,6 +133,7 @@ export const tabulateCallsPass = definePass({
   name: "mg-tabulate-calls",
   summary: "Turn each long run of kernel calls into a loop over a table",
   options: { minCalls: integerOption("The fewest calls in a row that are worth a table", 100) },
+  needsModule: true,
   run(module, { minCalls }) {
     const symbols = new SymbolTable(module);
     const functions = module.regions[0].entry.ops.filter((op) => func.Func.is(op));

@@ -13,6 +13,7 @@ export const convertMgToAffinePass = definePass({
   name: "convert-mg-to-affine",
   summary: "The plain lowering: a scalar affine nest for each op, with size checks and frees",
   options: { matmulOrder: choiceOption("The order of a product's loops", ["ijk", "ikj"]) },
+  needsModule: true,
   run(module, { matmulOrder }, { registry }) {
     sealSymbols(module);
     checkSizes(module);

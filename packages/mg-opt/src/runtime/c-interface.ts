@@ -125,6 +125,7 @@ export function exportFunctions(symbols: SymbolTable): void {
 export const wrapMainPass = definePass({
   name: "mg-wrap-main",
   summary: "Make a main that returns no i32 exit with status 0, or with the integer that it returns",
+  needsModule: true,
   run(module) {
     const symbols = new SymbolTable(module);
     const op = symbols.lookup("main");

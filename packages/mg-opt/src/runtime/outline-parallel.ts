@@ -9,7 +9,6 @@ import {
   integerAttr,
   MemRefType,
   type Operation,
-  type Region,
   SymbolTable,
   type Type,
   type Value,
@@ -17,13 +16,9 @@ import {
 import { arith, builtin, func, llvm, scf } from "@mountain-goat/ir-core/dialects";
 import { isKernel } from "../fusion/kernel-ops.ts";
 import { addOwnFunction } from "../tensors/seal-symbols.ts";
+import { capturedBy } from "../tensors/tensor-code.ts";
 import { asStorable, packStruct } from "./c-interface.ts";
 import { RuntimeCalls } from "./runtime-calls.ts";
-
-function capturedBy(loop: Operation, region: Region): Value[] {
-  const used = new Set(loop.descendants().flatMap((op) => op.operands));
-  return [...used].filter((value) => !region.defines(value));
-}
 
 const toField = (b: Builder, value: Value): Value =>
   value.type === index ? b.value(arith.IndexCast, { in: value, result: i64 }) : asStorable(b, value);
@@ -49,8 +44,7 @@ function outlineBody(
   const inner = new Map(
     captured.map((value, position) => [value, fromField(b, llvm.extractValue(b, context, [position]), value.type)]),
   );
-  for (const value of capturedBy(loop, region))
-    if (value.definingOp && !inner.has(value)) b.clone(value.definingOp, inner);
+  for (const value of capturedBy(loop)) if (value.definingOp && !inner.has(value)) b.clone(value.definingOp, inner);
   for (const op of loop.descendants()) for (const use of op.uses) use.set(inner.get(use.value) ?? use.value);
   scf.buildFor(b, { lower, upper, step: arith.indexConstant(b, 1) }, (trip, task) => trip.inline(region.entry, [task]));
   b.create(func.Return, {});
@@ -58,7 +52,7 @@ function outlineBody(
 }
 
 function outline(runtime: RuntimeCalls, kernel: Operation, loop: Operation): void {
-  const captured = capturedBy(loop, loop.regions[0]).filter((value) => !constantOf(value));
+  const captured = capturedBy(loop).filter((value) => !constantOf(value));
   const b = Builder.before(loop);
   const value = packStruct(
     b,
@@ -88,6 +82,7 @@ function isTaskLoop(op: Operation): boolean {
 export const outlineParallelPass = definePass({
   name: "mg-outline-parallel",
   summary: "Hand the parallel loops of kernels to the runtime's threads",
+  needsModule: true,
   run(module, _, { registry }) {
     const runtime = new RuntimeCalls(new SymbolTable(module), registry);
     for (const kernel of module.regions[0].entry.ops.filter(isKernel)) {

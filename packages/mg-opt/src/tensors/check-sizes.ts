@@ -45,5 +45,6 @@ export function checkSizes(module: Operation): void {
 export const checkSizesPass = definePass({
   name: "mg-check-sizes",
   summary: "Write out, as mg.check_equal, what each op needs of its run-time sizes",
+  needsModule: true,
   run: checkSizes,
 });

@@ -1,4 +1,5 @@
 import {
+  arrayAttr,
   Builder,
   DYNAMIC,
   definePass,
@@ -28,6 +29,10 @@ export function seal(op: Operation): void {
   op.setAttribute("sym_visibility", stringAttr("private"));
   op.setAttribute(LINKAGE, llvm.linkageAttr("internal"));
 }
+
+/** Inlined, such functions would make one huge one, which is slow to compile and says nothing in a profile. */
+export const keepOutOfLine = (op: Operation): void =>
+  op.setAttribute("passthrough", arrayAttr([stringAttr("noinline")]));
 
 /** Adds a sealed function, with an empty body, at the top of the module. */
 export function addOwnFunction(
@@ -85,5 +90,6 @@ export function sealSymbols(module: Operation): void {
 export const sealSymbolsPass = definePass({
   name: "mg-seal-symbols",
   summary: "Move a program's own functions out of C's namespace, and give exported ones an entry point",
+  needsModule: true,
   run: sealSymbols,
 });

@@ -77,6 +77,7 @@ function specialize(op: Operation, sizes: SizeTracker): void {
 export const specializeShapesPass = definePass({
   name: "mg-specialize-shapes",
   summary: "Replace each ? that can be known by its size, and drop the checks that cannot fail",
+  needsModule: true,
   run(module) {
     checkSizes(module);
     for (const func of tensorFunctions(module)) {

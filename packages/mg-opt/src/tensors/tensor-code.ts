@@ -30,3 +30,9 @@ export const tensorFunctions = (module: Operation): Operation[] => module.region
 export const blocksOf = (op: Operation): Block[] => op.regions.flatMap((region) => region.blocks);
 
 export const tensorOperands = (op: Operation): mg.Tensor[] => op.operands.filter(isTensor);
+
+/** The values from outside that the ops inside this one use, after its own operands. */
+export function capturedBy(op: Operation): Value[] {
+  const used = new Set([op, ...op.descendants()].flatMap((inner) => inner.operands));
+  return [...used].filter((value) => !op.regions.some((region) => region.defines(value)));
+}

@@ -1,17 +1,19 @@
 import {
   Builder,
+  blockOf,
   definePass,
   integerOption,
   isPrivate,
   type Location,
   type Operation,
+  type Region,
   referencedSymbols,
   SymbolTable,
   symbolNameOf,
-  type Value,
 } from "@mountain-goat/ir-core";
-import { func } from "@mountain-goat/ir-core/dialects";
+import { cf, func } from "@mountain-goat/ir-core/dialects";
 import { isTensorCode } from "../tensors/tensor-code.ts";
+import { canonicalizeIn } from "./canonicalize.ts";
 
 /** A copy of a function this small is hardly longer than the call. */
 const SMALL_FUNCTION = 40;
@@ -27,6 +29,9 @@ interface Node {
 }
 
 const callsIn = (op: Operation): Operation[] => op.descendants().filter((inner) => func.Call.is(inner));
+
+const isNoInline = ({ attributes }: Operation): boolean =>
+  !!attributes.no_inline || String(attributes.passthrough).includes('"noinline"');
 
 function callGraph(module: Operation): Map<string, Node> {
   const nodes = new Map<string, Node>();
@@ -69,24 +74,42 @@ function visitCalleesFirst(nodes: Iterable<Node>, visit: (node: Node, closesCycl
   }
 }
 
+/** Splits the block at the call, and has each return of the body branch to what follows. */
+function spliceBlocks(call: Operation, body: Region): void {
+  const block = blockOf(call);
+  const rest = block.splitBefore(call.next);
+  const results = call.results.map(({ type }) => rest.addArgument(type));
+  for (const { op, values } of body.blocks.flatMap(({ last }) => func.Return.match(last) ?? [])) {
+    Builder.before(op).create(cf.Branch, { dest: rest, destOperands: values });
+    op.erase();
+  }
+  Builder.after(call).create(cf.Branch, { dest: body.entry, destOperands: call.operands });
+  block.region?.takeBlocks(body, rest);
+  call.replaceWith(results);
+}
+
+const isOneBlock = (callee: Operation): boolean =>
+  !callee.regions[0].entry.next && func.Return.is(callee.regions[0].entry.last);
+
 /** Puts a copy of the callee's body in place of the call, and gives the calls in the copy. */
 function expand(call: Operation, callee: Operation): Operation[] {
-  const { entry } = callee.regions[0];
-  const mapping = new Map<Value, Value>(
-    entry.arguments.map((argument) => [argument, call.uses[argument.position].value]),
-  );
-  const builder = Builder.before(call);
+  const copy = callee.clone();
   // Only the nearest call is kept, so that a long chain of calls makes no deep location.
   const caller: Location = call.location.kind === "callsite" ? call.location.callee : call.location;
-  const calls: Operation[] = [];
-  for (let op = entry.first; op && op !== entry.last; op = op.next) {
-    builder.clone(op, mapping).walk((copy) => {
-      copy.location = { kind: "callsite", callee: copy.location, caller };
-      if (func.Call.is(copy)) calls.push(copy);
-    });
-  }
-  call.replaceWith(entry.terminator.operands.map((value) => mapping.get(value) ?? value));
+  for (const op of copy.descendants()) op.location = { kind: "callsite", callee: op.location, caller };
+  const calls = callsIn(copy);
+  if (isOneBlock(copy)) call.replaceWith(Builder.before(call).inline(copy.regions[0].entry, call.operands));
+  else spliceBlocks(call, copy.regions[0]);
+  copy.erase();
   return calls;
+}
+
+/** Only a function's own region takes more blocks, and only there are its arguments valid affine symbols. */
+function fitsAt(call: Operation, callee: Operation): boolean {
+  return (
+    func.Func.is(call.parentOp) ||
+    (isOneBlock(callee) && !callee.descendants().some((op) => op.name.startsWith("affine.")))
+  );
 }
 
 /** Inlines from the roots down, so that no op is copied more often than it ends up in the module. */
@@ -94,9 +117,9 @@ function inline(module: Operation, mostGrowth: number, isEligible: (callee: Oper
   const nodes = callGraph(module);
   visitCalleesFirst(nodes.values(), (node, closesCycle) => {
     for (const callee of node.callees) if (callee.isInlined) node.size += callee.size - 2;
-    const { first, last } = node.op.regions[0];
     const isCheap = node.size <= SMALL_FUNCTION || node.size * (node.callCount - 1) <= mostGrowth;
-    node.isInlined = isCheap && !closesCycle && first === last && func.Return.is(first?.last) && isEligible(node.op);
+    node.isInlined =
+      isCheap && !closesCycle && !node.op.regions[0].isEmpty && !isNoInline(node.op) && isEligible(node.op);
   });
   const isRoot = (op: Operation): boolean => !(func.Func.is(op) && isPrivate(op) && isEligible(op));
   const symbols = new SymbolTable(module);
@@ -104,7 +127,8 @@ function inline(module: Operation, mostGrowth: number, isEligible: (callee: Oper
   for (const op of live) {
     for (let pending = callsIn(op), call = pending.pop(); call; call = pending.pop()) {
       const callee = nodes.get(func.Call.view(call).callee);
-      if (callee?.isInlined && callee.op !== op) for (const inner of expand(call, callee.op)) pending.push(inner);
+      if (callee?.isInlined && callee.op !== op && fitsAt(call, callee.op))
+        for (const inner of expand(call, callee.op)) pending.push(inner);
     }
     for (const name of referencedSymbols(op)) live.add(symbols.lookup(name) ?? op);
   }
@@ -116,14 +140,20 @@ const maxGrowth = (initial: number) =>
 
 export const inlinePass = definePass({
   name: "inline",
-  summary: "Put the bodies of functions in place of their calls, and drop the private ones that are left unused",
+  summary:
+    "Put the bodies of functions in place of their calls, drop the private ones that are left unused, and canonicalise",
   options: { maxGrowth: maxGrowth(100_000) },
-  run: (module, options) => inline(module, options.maxGrowth, () => true),
+  needsModule: true,
+  run(module, options, { registry }) {
+    inline(module, options.maxGrowth, () => true);
+    canonicalizeIn(module, registry);
+  },
 });
 
 export const inlineTensorCodePass = definePass({
   name: "mg-inline",
   summary: "--inline for the functions on tensors alone, and more sparing",
   options: { maxGrowth: maxGrowth(2000) },
+  needsModule: true,
   run: (module, options) => inline(module, options.maxGrowth, isTensorCode),
 });

@@ -1,5 +1,6 @@
 import { carryOut } from "../carry-out.ts";
-import { COMPILE_OPTIONS, outputIn } from "../options.ts";
+import { outputIn } from "../option-values.ts";
+import { COMPILE_OPTIONS } from "../options.ts";
 import type { Step, WorkFile } from "../plan.ts";
 import { compiledRuntime } from "../runtime.ts";
 import { type Job, linkFlags, stepsThroughClang, workFile } from "../stages.ts";

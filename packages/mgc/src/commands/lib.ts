@@ -1,6 +1,7 @@
 import { systemLibraries } from "@mountain-goat/runtime/build";
 import { carryOut } from "../carry-out.ts";
-import { COMPILE_OPTIONS, outputIn } from "../options.ts";
+import { outputIn } from "../option-values.ts";
+import { COMPILE_OPTIONS } from "../options.ts";
 import type { Pipe, Word, WorkFile } from "../plan.ts";
 import { compiledRuntime } from "../runtime.ts";
 import { commandFor, deliverInto, type Job, stepsThroughClang, userFlags, workFile } from "../stages.ts";

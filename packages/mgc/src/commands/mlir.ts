@@ -1,6 +1,7 @@
 import { UsageError } from "@mountain-goat/ir-core/tool";
 import { carryOut } from "../carry-out.ts";
-import { COMPILE_OPTIONS, choiceIn, outputIn } from "../options.ts";
+import { choiceIn, outputIn } from "../option-values.ts";
+import { COMPILE_OPTIONS } from "../options.ts";
 import { stepsToText } from "../stages.ts";
 import { jobIn, type Subcommand } from "./subcommand.ts";
 

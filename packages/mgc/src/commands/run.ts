@@ -1,5 +1,6 @@
 import { carryOut } from "../carry-out.ts";
-import { COMPILE_OPTIONS, choiceIn } from "../options.ts";
+import { choiceIn } from "../option-values.ts";
+import { COMPILE_OPTIONS } from "../options.ts";
 import type { Execute } from "../plan.ts";
 import { stepsToExecutable } from "./build.ts";
 import { jobIn, type Subcommand } from "./subcommand.ts";

@@ -1,5 +1,6 @@
 import { openInput } from "../input.ts";
-import { type Line, type OptionHelp, optionsIn } from "../options.ts";
+import type { Line, OptionHelp } from "../option-values.ts";
+import { optionsIn } from "../options.ts";
 import type { Job } from "../stages.ts";
 
 export interface Subcommand {

@@ -1,9 +1,11 @@
 // Exact rules, none of which drops a size check that is still implicit.
 import { definedBy } from "../../define/op.ts";
-import { isStaticShape } from "../../ir/types.ts";
+import type { Operation } from "../../ir/operation.ts";
+import { DYNAMIC, isStaticShape, type TensorType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { constantIntegerOf } from "../../rewrite/fold.ts";
 import { type Pattern, rule } from "../../rewrite/pattern.ts";
+import { type Bindings, simplify } from "../../rewrite/term-rule.ts";
 import { Neg, Relu } from "./elementwise.ts";
 import { CheckEqual } from "./program.ts";
 import type { Tensor } from "./shape-rule.ts";
@@ -11,11 +13,11 @@ import { Broadcast, Permute, Reshape, Transpose } from "./structure.ts";
 
 const areStatic = (...tensors: Tensor[]): boolean => tensors.every(({ type }) => isStaticShape(type.shape));
 
-/** `source`, if it can stand for `result` with no change of type on the way through `middle`. */
-function undone(source: Tensor | undefined, middle: Tensor, result: Tensor): Value | undefined {
-  const unknowns = ({ type }: Tensor): number => type.shape.filter((size) => size === "?").length;
-  return source?.type === result.type && unknowns(middle) === unknowns(result) ? source : undefined;
-}
+const unknownsIn = ({ type }: Value): number => (type as TensorType).shape.filter((size) => size === DYNAMIC).length;
+
+/** Whether the op's operand claims to know no size that its result does not, which would be a check. */
+const checksNothing = (_: Bindings, op: Operation): boolean =>
+  unknownsIn(op.uses[0].value) === unknownsIn(op.results[0]);
 
 const resizeRules = (definition: typeof Reshape): Pattern[] => [
   rule(definition, ({ input, result }) => (input.type === result.type && areStatic(input) ? input : undefined)),
@@ -28,13 +30,10 @@ const resizeRules = (definition: typeof Reshape): Pattern[] => [
 ];
 
 export const canonicalizations: readonly Pattern[] = [
-  rule(Transpose, ({ input, result }) => undone(definedBy(input, Transpose)?.input, input, result)),
-  rule(Neg, ({ input, result }) => undone(definedBy(input, Neg)?.input, input, result)),
-  rule(Relu, ({ input, result }) => definedBy(input, Relu) && undone(input, input, result)),
-  rule(
-    Permute,
-    ({ input, permutation, result }) => permutation.every((axis, i) => axis === i) && undone(input, input, result),
-  ),
+  simplify([Transpose, [Transpose, "x"]], "x", checksNothing),
+  simplify([Neg, [Neg, "x"]], "x", checksNothing),
+  simplify([Relu, [Relu, "x"]], [Relu, "x"], checksNothing),
+  simplify([Permute, "x"], "x", (_, op) => Permute.view(op).permutation.every((axis, i) => axis === i)),
   rule(Permute, ({ input, permutation, result }, b) => {
     const inner = definedBy(input, Permute);
     if (!inner?.permutation.every((axis, i) => inner.input.type.shape[axis] === input.type.shape[i])) return undefined;

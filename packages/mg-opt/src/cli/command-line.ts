@@ -1,0 +1,119 @@
+import { existsSync, readFileSync } from "node:fs";
+import { optionFlag, type Pass, type PrintOptions, parsePipeline, parseStep, type Step } from "@mountain-goat/ir-core";
+import { type ChunkOptions, filterCommandLine, UsageError, withChunkOptions } from "@mountain-goat/ir-core/tool";
+import manifest from "../../package.json" with { type: "json" };
+import { familyOf, unknownCpu } from "../kernels/target.ts";
+import { LEVELS } from "../pipelines.ts";
+
+type Text = string | string[];
+
+export interface Options extends ChunkOptions {
+  cpu: Text;
+  passPipeline: Text;
+  dumpPassPipeline: boolean;
+  verifyEach: Text;
+  verifyRoundtrip: boolean;
+  mlirPrintOpGeneric: boolean;
+  mlirPrintDebuginfo: boolean;
+  mlirPrintLocalScope: boolean;
+  mlirElideElementsattrsIfLarger: Text;
+  allowUnregisteredDialect: boolean;
+  showDialects: boolean;
+  printDialectDocs: Text;
+  printPassDocs: boolean;
+}
+
+const OPTIONS = [
+  ["-p, --pass-pipeline <text>", "The passes as one text: builtin.module(func.func(cse),inline)"],
+  ["--cpu <name>", "The processor to tune for; the host by default"],
+  ["--dump-pass-pipeline", "List the passes on standard error before running them"],
+  ["--verify-each [boolean]", "Verify the IR after every pass, as is the default; if false, only after the last"],
+  ["--verify-roundtrip", "Check that the input, printed in each form and read again, is the same"],
+  ["--mlir-print-op-generic", "Print every op in the generic form"],
+  ["--mlir-print-debuginfo", "Print locations"],
+  ["--mlir-print-local-scope", "Print no aliases"],
+  ["--mlir-elide-elementsattrs-if-larger <count>", "Leave out the elements of larger constants"],
+  ["--mlir-disable-threading", "Accepted for mlir-opt's sake: passes always run on one thread"],
+  ["--allow-unregistered-dialect", "Let ops, types and attributes of unknown dialects through"],
+  ["--load-dialect-plugin <file>", "Load the dialects and passes of a JavaScript module"],
+  ["--load-pass-plugin <file>", "The same"],
+  ["--show-dialects", "List the dialects"],
+  ["--print-dialect-docs <name>", "Print a dialect's reference page"],
+  ["--print-pass-docs", "Print the reference page of the passes"],
+];
+
+const helpLine = (flag: string, summary: string): string => `  ${flag.padEnd(36)} ${summary}`;
+
+function passHelp({ name, summary, options = {} }: Pass): string[] {
+  const settings = Object.entries(options).map(([key, option]) =>
+    helpLine(`    ${optionFlag(key)}=${option.initial}`, `  ${option.summary}`),
+  );
+  return [helpLine(`--${name}`, summary), ...settings];
+}
+
+export function commandLine(groups: Readonly<Record<string, readonly Pass[]>>): ReturnType<typeof filterCommandLine> {
+  const cli = filterCommandLine({
+    name: "mg-opt",
+    version: manifest.version,
+    summary: "Runs passes on MLIR text, in the order given.",
+    examples: [
+      "mgfront prog.mg | mg-opt -O2",
+      "mg-opt --canonicalize --cse prog.mlir -o smaller.mlir",
+      'mg-opt --affine-loop-tile="tile-size=32" loops.mlir',
+    ],
+    sections: () => ({
+      "All of stage 2": Object.entries(LEVELS)
+        .map(([name, { summary }]) => helpLine(`-${name}`, summary))
+        .join("\n"),
+      ...Object.fromEntries(
+        Object.entries(groups).map(([title, passes]) => [title, passes.flatMap(passHelp).join("\n")]),
+      ),
+    }),
+  });
+  for (const [spelling, meaning] of OPTIONS) cli.option(spelling, meaning);
+  return withChunkOptions(cli);
+}
+
+/** Of an option that is given twice, the last counts. */
+export const lastOf = (given: Text | undefined): string | undefined => [given].flat().at(-1);
+
+function hostCpu(): string {
+  const description = existsSync("/proc/cpuinfo") ? readFileSync("/proc/cpuinfo", "latin1") : "";
+  return familyOf(process.arch, new Set(/^flags\s*:(.*)/m.exec(description)?.[1].split(" ")));
+}
+
+function chosenCpu(given: string = "native"): string {
+  const cpu = given === "native" ? hostCpu() : given;
+  const problem = unknownCpu(cpu);
+  if (problem) throw new UsageError(problem);
+  return cpu;
+}
+
+/** `flags` are those of passes and levels, in order. */
+export function stepsOf(flags: readonly string[], options: Partial<Options>, known: ReadonlyMap<string, Pass>): Step[] {
+  const cpu = chosenCpu(lastOf(options.cpu));
+  const forCpu = (pass: Pass): Pass =>
+    pass.options?.cpu ? { ...pass, options: { ...pass.options, cpu: { ...pass.options.cpu, initial: cpu } } } : pass;
+  const passes = new Map([...known].map(([name, pass]) => [name, forCpu(pass)]));
+  const pipeline = lastOf(options.passPipeline);
+  if (pipeline !== undefined && flags.length > 0)
+    throw new UsageError(`--pass-pipeline cannot be used with ${flags[0]}`);
+  if (pipeline !== undefined) return parsePipeline(pipeline, passes);
+  return flags.flatMap((flag) => {
+    const [name, settings = ""] = flag.replace(/^-+/, "").split(/=(.*)/s);
+    const pass = passes.get(name);
+    return pass ? [parseStep(pass, settings)] : LEVELS[name].steps(cpu);
+  });
+}
+
+export function printOptionsOf(options: Partial<Options>): PrintOptions {
+  const limit = lastOf(options.mlirElideElementsattrsIfLarger);
+  if (limit !== undefined && !/^\d+$/.test(limit))
+    throw new UsageError(`--mlir-elide-elementsattrs-if-larger takes a count, not '${limit}'`);
+  return {
+    generic: options.mlirPrintOpGeneric,
+    debugInfo: options.mlirPrintDebuginfo,
+    localScope: options.mlirPrintLocalScope,
+    ...(limit !== undefined && { elideElementsLargerThan: Number(limit) }),
+  };
+}
