@@ -18,7 +18,8 @@ export const printOpStats = definePass({
   run(root, { json }, { log }) {
     const byName = groupBy([root, ...root.descendants()], (op) => op.name);
     const counts = [...byName].map(([name, ops]) => [name, ops.length] as const).sort(([a], [b]) => (a < b ? -1 : 1));
-    log(json ? `${JSON.stringify(Object.fromEntries(counts), undefined, 2)}\n` : asTable(counts));
+    const entries = counts.map(([name, count]) => `  ${JSON.stringify(name)} : ${count}`);
+    log(json ? `{\n${entries.join(",\n")}\n}\n` : asTable(counts));
     return false;
   },
 });
