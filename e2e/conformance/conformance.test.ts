@@ -24,6 +24,7 @@ const WAYS = [
   { way: "for an older CPU", flags: OLDER_CPU },
   { way: "under valgrind", flags: OLDER_CPU, launch: underValgrind },
   { way: "under valgrind at -O0", flags: ["-O0", ...OLDER_CPU], launch: underValgrind },
+  ...(testAll ? [{ way: "with MLIR 21 as stage 3", flags: ["--lower", "mlir-opt-21"] }] : []),
 ];
 const SAMPLE_EVERY = 20;
 

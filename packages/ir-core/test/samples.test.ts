@@ -4,6 +4,8 @@ import { printOp, terminator } from "../src/index.ts";
 import { read, registry, samples } from "./support.ts";
 
 const OURS_ALONE = ["mg"];
+/** These are in newer-text.test.ts. */
+const NEWER_THAN_19 = ["llvm.intr.tan", "llvm.intr.tanh", "llvm.intr.atan2"];
 
 /** A terminator may be left out of the text, and its location with it. */
 const locationsIn = (module) => module.descendants().flatMap((op) => (op.has(terminator) ? [] : op.location));
@@ -11,7 +13,7 @@ const locationsIn = (module) => module.descendants().flatMap((op) => (op.has(ter
 test.for([...registry.dialects.keys()])("every op of %s has a sample", (dialect) => {
   const missing = new Set(registry.dialects.get(dialect).ops.map(({ name }) => name));
   read(samples.find(({ name }) => name === dialect)?.text ?? "").walk((op) => missing.delete(op.name));
-  expect([...missing]).toEqual([]);
+  expect([...missing].filter((name) => !NEWER_THAN_19.includes(name))).toEqual([]);
 });
 
 describe.for([

@@ -1,4 +1,5 @@
 import type { Pass } from "@mountain-goat/ir-core";
+import { arithExpand } from "./conversions/arith-expand.ts";
 import { expandStridedMetadata } from "./conversions/expand-strided-metadata.ts";
 import * as toLLVM from "./conversions/llvm/passes.ts";
 import { lowerAffine } from "./conversions/lower-affine.ts";
@@ -22,7 +23,7 @@ import { checkSizesPass } from "./tensors/check-sizes.ts";
 import { sealSymbolsPass } from "./tensors/seal-symbols.ts";
 import { specializeShapesPass } from "./tensors/specialize-shapes.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
-import { cse } from "./transforms/cse.ts";
+import { cse, tensorCse } from "./transforms/cse.ts";
 import { inlinePass, inlineTensorCodePass } from "./transforms/inline.ts";
 import { loopInvariantCodeMotion } from "./transforms/loop-invariant-code-motion.ts";
 import { outlineLoops } from "./transforms/outline-loops.ts";
@@ -52,6 +53,7 @@ export const PASS_GROUPS: PassGroups = {
     inlineTensorCodePass,
     specializeShapesPass,
     normalizePass,
+    tensorCse,
     fusePass,
     shareKernelsPass,
     planMemoryPass,
@@ -78,9 +80,13 @@ export const PASS_GROUPS: PassGroups = {
     toLLVM.convertVectorToLLVM,
     toLLVM.finalizeMemRefToLLVM,
     toLLVM.convertArithToLLVM,
+    arithExpand,
+    toLLVM.convertIndexToLLVM,
+    toLLVM.requestCWrappers,
     toLLVM.convertFuncToLLVM,
     toLLVM.convertCfToLLVM,
     toLLVM.convertUbToLLVM,
+    toLLVM.convertToLLVM,
     reconcileUnrealizedCasts,
   ],
 };

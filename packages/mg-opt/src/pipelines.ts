@@ -12,7 +12,7 @@ import { outlineParallelPass } from "./runtime/outline-parallel.ts";
 import { checkSizesPass } from "./tensors/check-sizes.ts";
 import { sealSymbolsPass } from "./tensors/seal-symbols.ts";
 import { specializeShapesPass } from "./tensors/specialize-shapes.ts";
-import { cse } from "./transforms/cse.ts";
+import { tensorCse } from "./transforms/cse.ts";
 import { inlineTensorCodePass } from "./transforms/inline.ts";
 
 const FINISH = [
@@ -40,7 +40,7 @@ const vectorised = (cpu: string): Step[] => [
   step(normalizePass),
   // Normalising asks for sizes of computed tensors, which would keep those tensors out of kernels.
   step(specializeShapesPass),
-  step(cse),
+  step(tensorCse),
   step(fusePass),
   // From here on, the time to compile follows the number of distinct kernels, not the length of the program.
   step(shareKernelsPass),

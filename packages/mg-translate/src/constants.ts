@@ -11,6 +11,7 @@ import {
   f32,
   f64,
   fail,
+  failOp,
   floatToBits,
   type IntegerType,
   i1,
@@ -45,8 +46,8 @@ function floatText(float: FloatAttr): string {
 }
 
 export function numberText(number: NumberAttr, type: Type): string {
-  if (number instanceof FloatAttr) return floatText(number);
-  const value = BigInt.asIntN((type as IntegerType).width, number.value);
+  if (number instanceof FloatAttr && number.type === type) return floatText(number);
+  const value = BigInt.asIntN((type as IntegerType).width, number instanceof FloatAttr ? number.bits : number.value);
   return String(type === i1 ? value !== 0n : value);
 }
 
@@ -63,7 +64,9 @@ function denseText(dense: DenseElementsAttr, type: Type): string {
   const splat = dense.splat && numberText(dense.splat, llvm.scalarsOf(type).scalar);
   let next = 0;
   const spell = (part: Type): string => {
-    const outer = part instanceof llvm.ArrayType ? part : llvm.lanesOf(part);
+    const lanes = llvm.lanesOf(part);
+    if (splat && lanes?.isScalable) return `splat (${typeText(lanes.elementType)} ${splat})`;
+    const outer = part instanceof llvm.ArrayType ? part : lanes;
     if (!outer) return splat ?? numberText(dense.element(next++), part);
     const { length, elementType } = outer;
     return aggregateText(
@@ -74,8 +77,19 @@ function denseText(dense: DenseElementsAttr, type: Type): string {
   return spell(type);
 }
 
+export function expectFit(op: Operation, value: Attribute, type: Type): Attribute {
+  return llvm.fitsType(value, type) ? value : failOp(op, `has a value that cannot have type '${type}'`);
+}
+
 /** The attribute must fit the type. */
 export function constantText(value: Attribute, type: Type): string {
+  if (value instanceof ArrayAttr) {
+    const members = llvm.membersOf(type) ?? [];
+    return aggregateText(
+      type,
+      members.map((member, i) => `${typeText(member)} ${constantText(value.elements[i], member)}`),
+    );
+  }
   if (value instanceof StringAttr) return `c${quote(value.value)}`;
   if (value instanceof ArrayAttr && type instanceof llvm.StructType) {
     const fields = type.fields.map((field, i) => `${typeText(field)} ${constantText(value.elements[i], field)}`);
@@ -88,7 +102,7 @@ export function constantText(value: Attribute, type: Type): string {
 }
 
 const INLINE_OPS = new Map<OpDefinition, (op: Operation, type: Type) => string>([
-  [llvm.Constant, (op, type) => constantText(op.attributes.value, type)],
+  [llvm.Constant, (op, type) => constantText(expectFit(op, op.attributes.value, type), type)],
   [llvm.AddressOf, (op) => globalName(llvm.AddressOf.view(op).global_name)],
   [llvm.Undef, () => "undef"],
   [llvm.Poison, () => "poison"],

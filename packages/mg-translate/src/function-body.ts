@@ -2,9 +2,10 @@ import { type Block, failOp, type Operation, type Region, reversePostOrder, type
 import { inlineText } from "./constants.ts";
 import { INSTRUCTIONS, type Scope } from "./instructions.ts";
 import { INTRINSICS } from "./intrinsics.ts";
+import { LIBM_CALLS } from "./libm.ts";
 import { typeText } from "./spelling.ts";
 
-const SPELLINGS = new Map([...INSTRUCTIONS, ...INTRINSICS]);
+const SPELLINGS = new Map([...INSTRUCTIONS, ...INTRINSICS, ...LIBM_CALLS]);
 
 export type ModuleScope = Pick<Scope, "metadata" | "declareIntrinsic">;
 

@@ -114,6 +114,8 @@ export const INSTRUCTIONS: readonly [OpDefinition, Spelling][] = [
     ),
   ),
   spelling(llvm.ShuffleVector, ({ op, mask }, scope) => {
+    const type = llvm.lanesOf(op.results[0].type);
+    if (type?.isScalable) return `${plain(op, scope)}, <vscale x ${mask.length} x i32> zeroinitializer`;
     const lanes = mask.map((lane) => `i32 ${lane < 0 ? "poison" : lane}`);
     return `${plain(op, scope)}, <${mask.length} x i32> <${lanes.join(", ")}>`;
   }),

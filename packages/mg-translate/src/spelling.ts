@@ -1,5 +1,5 @@
 // How LLVM IR spells types and names.
-import { IntegerType, quote, type Type, VectorType } from "@mountain-goat/ir-core";
+import { IntegerType, quote, type Type } from "@mountain-goat/ir-core";
 import { llvm } from "@mountain-goat/ir-core/dialects";
 
 const FLOAT_NAMES: Readonly<Record<string, string>> = {
@@ -10,8 +10,6 @@ const FLOAT_NAMES: Readonly<Record<string, string>> = {
   f80: "x86_fp80",
   f128: "fp128",
 };
-
-const isScalable = (type: Type): boolean => type instanceof VectorType && type.scalableAxes.length > 0;
 
 export const addressSpaceText = (space: number): string => (space === 0 ? "" : ` addrspace(${space})`);
 
@@ -34,8 +32,10 @@ function spellType(type: Type): string {
     return `${resultText(type.results)} ${parametersText(type.inputs.map(typeText), type.isVariadic)}`;
   }
   const lanes = llvm.lanesOf(type);
-  if (lanes) return `<${isScalable(type) ? "vscale x " : ""}${lanes.length} x ${typeText(lanes.elementType)}>`;
-  return type instanceof IntegerType ? `i${type.width}` : FLOAT_NAMES[String(type)];
+  if (lanes) return `<${lanes.isScalable ? "vscale x " : ""}${lanes.length} x ${typeText(lanes.elementType)}>`;
+  return type instanceof IntegerType
+    ? `i${type.width}`
+    : (FLOAT_NAMES[String(type)] ?? String(type).replace("!llvm.", ""));
 }
 
 const spellings = new Map<Type, string>();
@@ -54,7 +54,7 @@ export function typeText(type: Type): string {
 export function mangledType(type: Type): string {
   if (type instanceof llvm.PointerType) return `p${type.addressSpace}`;
   const lanes = llvm.lanesOf(type);
-  return lanes ? `${isScalable(type) ? "nx" : ""}v${lanes.length}${mangledType(lanes.elementType)}` : String(type);
+  return lanes ? `${lanes.isScalable ? "nx" : ""}v${lanes.length}${mangledType(lanes.elementType)}` : String(type);
 }
 
 export const globalName = (name: string): string => `@${/^[A-Za-z_$.-][\w$.-]*$/.test(name) ? name : quote(name)}`;

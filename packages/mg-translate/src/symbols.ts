@@ -11,8 +11,8 @@ import {
   StringAttr,
   TypeAttr,
 } from "@mountain-goat/ir-core";
-import { llvm } from "@mountain-goat/ir-core/dialects";
-import { asByteString, constantText } from "./constants.ts";
+import type { llvm } from "@mountain-goat/ir-core/dialects";
+import { asByteString, constantText, expectFit } from "./constants.ts";
 import { initializerText } from "./initializer.ts";
 import {
   addressSpaceText,
@@ -63,7 +63,7 @@ function contentsOf({ op, value, global_type: type, initializer, linkage }: Glob
     const isDeclaration = linkage === "external" || linkage === "extern_weak";
     return { text: phrase(typeText(type), !isDeclaration && (linkage === "common" ? "zeroinitializer" : "undef")) };
   }
-  if (!llvm.fitsType(value, type)) failOp(op, `has a value that cannot have type '${type}'`);
+  expectFit(op, value, type);
   return asByteString(value, type) ?? { text: `${typeText(type)} ${constantText(value, type)}` };
 }
 
@@ -123,6 +123,8 @@ function functionAttributes(func: Func): string {
     setting("target-cpu", func.target_cpu),
     setting("tune-cpu", func.tune_cpu),
     setting("unsafe-fp-math", func.unsafe_fp_math),
+    setting("denormal-fp-math", func.denormal_fp_math),
+    setting("denormal-fp-math-f32", func.denormal_fp_math_f32),
   );
 }
 
@@ -143,5 +145,7 @@ export function functionHeader(func: Func): string {
     functionAttributes(func),
     section !== undefined && `section ${quote(section)}`,
     !!alignment && `align ${alignment}`,
+    func.garbageCollector !== undefined && `gc ${quote(func.garbageCollector)}`,
+    func.personality !== undefined && `personality ptr ${globalName(func.personality)}`,
   );
 }

@@ -15,6 +15,7 @@ const LOWERING_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/^arith\./, "--convert-arith-to-llvm"],
   [/^func\./, "--convert-func-to-llvm"],
   [/^cf\./, "--convert-cf-to-llvm"],
+  [/^index\./, "--convert-index-to-llvm"],
   [/^ub\./, "--convert-ub-to-llvm"],
   [/^builtin\.unrealized_conversion_cast$/, "--reconcile-unrealized-casts"],
 ];

@@ -33,8 +33,8 @@ test.for([
 
 test.for([
   ["%0 = llvm.add %x, %x : f64", "must be a signless integer"],
-  ["%0 = llvm.trunc %i : i64 to i64", "narrower"],
-  ["%0 = llvm.bitcast %x : f64 to i32", "one size"],
+  ["%0 = llvm.zext %i : i64 to i64", "wider"],
+  ["%0 = llvm.bitcast %p : !llvm.ptr to i64", "only cast pointers"],
   ["%0 = llvm.extractvalue %s[1] : !llvm.struct<(i64)>", "position that does not fit"],
   ["%0 = llvm.shufflevector %v, %v [4] : vector<2xf64>", "mask that does not fit"],
   ["%0 = llvm.getelementptr %p[0, %i] : (!llvm.ptr, i64) -> !llvm.ptr, !llvm.struct<(i64)>", "to be constant"],

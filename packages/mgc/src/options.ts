@@ -1,5 +1,6 @@
 // Every option, once: its spelling and help, and what it means. A command lists those that it takes.
 import { UsageError } from "@mountain-goat/ir-core/tool";
+import { asPathWord } from "./input.ts";
 import { type Line, type OptionHelp, valueIn, valuesIn } from "./option-values.ts";
 import { STAGE_TWO_OPTIONS, SWITCHES, stageTwoFlags } from "./stage-two.ts";
 import { STAGE_NAMES, STAGES, type Swaps } from "./toolchain.ts";
@@ -18,6 +19,7 @@ export const COMPILE_OPTIONS: readonly OptionHelp[] = [
   ...TARGET_OPTIONS,
   ...STAGE_TWO_OPTIONS,
   ...SWAP_OPTIONS,
+  ["--link <file>", "A C file, object or library that defines what the program declares; may be repeated"],
   ["--keep <dir>", "Keep each stage's output in this folder [MGC_KEEP]"],
   ["--no-cache", "Neither use nor add to the cache of builds, whose folder is MGC_CACHE"],
   ["-###", "Print the plan as a shell script, and do not run it"],
@@ -34,6 +36,7 @@ export interface Options {
   /** The passes of stage 2, and the plugins that they need. */
   readonly stageTwo: readonly string[];
   readonly swaps: Swaps;
+  readonly link: readonly string[];
   readonly keep?: string;
   readonly cache: boolean;
   readonly dryRun: boolean;
@@ -50,6 +53,7 @@ export function optionsIn(line: Line): Options {
     stageTwo: stageTwoFlags(line, level),
     cpu: cpu === "native" ? undefined : cpu,
     swaps: Object.fromEntries(STAGE_NAMES.map((name) => [name, valueIn(line, name)])),
+    link: valuesIn(line, "link").map(asPathWord),
     keep: valueIn(line, "keep") ?? process.env.MGC_KEEP,
     // The cache cannot see what a plugin imports.
     cache: line.options.cache !== false && valuesIn(line, "plugin").length === 0,

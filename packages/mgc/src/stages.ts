@@ -17,6 +17,8 @@ export const LOWERING_FLAGS: readonly string[] = [
   "--convert-vector-to-llvm",
   "--finalize-memref-to-llvm=use-generic-functions", // allocations go through the runtime's pools
   "--convert-arith-to-llvm",
+  "--arith-expand", // MLIR 19's rounded divisions. Any earlier, and a maximum would lose the sign of a zero
+  "--convert-index-to-llvm",
   "--convert-func-to-llvm",
   "--convert-cf-to-llvm",
   "--convert-ub-to-llvm", // MLIR 21's vector lowering leaves ub.poison

@@ -5,6 +5,7 @@ import * as builtin from "./builtin/index.ts";
 import * as cf from "./cf/index.ts";
 import * as func from "./func/index.ts";
 import * as gpu from "./gpu/index.ts";
+import * as indexOps from "./index-ops/index.ts";
 import * as llvm from "./llvm/index.ts";
 import * as math from "./math/index.ts";
 import * as memref from "./memref/index.ts";
@@ -16,9 +17,9 @@ import * as vector from "./vector/index.ts";
 
 export * from "./shared/conversion-pass.ts";
 export * from "./shared/mixed-list.ts";
-export { affine, arith, builtin, cf, func, gpu, llvm, math, memref, mg, scf, tensor, ub, vector };
+export { indexOps, affine, arith, builtin, cf, func, gpu, llvm, math, memref, mg, scf, tensor, ub, vector };
 
-const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, gpu, llvm, ub];
+const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, gpu, llvm, ub, indexOps];
 
 /** A new registry of every dialect here. */
 export const standardRegistry = (): Registry => new Registry(ALL.map(({ dialect }) => dialect));

@@ -24,6 +24,9 @@ export abstract class Interned {
 
 export abstract class Type extends Interned {
   declare private readonly brand: "type";
+
+  /** For a dialect's type that has a vector type of its own: what `vector<LENGTHxTHIS>` stands for. */
+  inVector?(length: number): Type;
 }
 
 export abstract class Attribute extends Interned {

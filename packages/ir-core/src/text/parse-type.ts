@@ -100,6 +100,7 @@ function parseVector(parser: Parser): Type {
     parser.fail("vector types must have positive constant sizes", start);
   }
   const element = parser.type();
+  if (element.inVector && shape.length === 1 && scalableAxes.length === 0) return element.inVector(shape[0]);
   if (![IntegerType, IndexType, FloatType, OpaqueType].some((kind) => element instanceof kind)) {
     parser.fail("vector elements must be int/index/float type", start);
   }

@@ -10,6 +10,7 @@ import {
   terminator,
   type Value,
 } from "@mountain-goat/ir-core";
+import { tensorFunctions } from "../tensors/tensor-code.ts";
 
 /** The last op met with each key. Blocks come in dominance order, so one that does not dominate never will again. */
 type Known = Map<string, Operation>;
@@ -81,4 +82,10 @@ export const cse = definePass({
   name: "cse",
   summary: "Replaces an op by an equal one that dominates it; a read, if no write comes between",
   run: eliminateCommonSubexpressions,
+});
+
+export const tensorCse = definePass({
+  name: "mg-cse",
+  summary: "cse, in the functions that hold tensors",
+  run: (module) => tensorFunctions(module).forEach(eliminateCommonSubexpressions),
 });

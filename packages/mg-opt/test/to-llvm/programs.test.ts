@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { output, root, tempFolder, testAll } from "../../../../e2e/support/tools.ts";
+import { LOWERING_FLAGS } from "../../../mgc/src/stages.ts";
 
 const folder = join(import.meta.dirname, "programs");
 const flags = (text) => text.split(/\s+/).map((name) => `--${name}`);
@@ -13,7 +14,7 @@ const EARLY = flags(
 const LATE = flags(
   "convert-vector-to-llvm finalize-memref-to-llvm convert-arith-to-llvm convert-func-to-llvm convert-cf-to-llvm",
 );
-const USUAL = [...EARLY, ...LATE, "--reconcile-unrealized-casts"];
+const USUAL = [...EARLY, "--convert-index-to-llvm", ...LATE, "--reconcile-unrealized-casts"];
 // Lowering vectors makes memref and arith ops.
 const AFTER_VECTORS = flags("finalize-memref-to-llvm convert-arith-to-llvm reconcile-unrealized-casts");
 const REVERSED = [...EARLY, ...LATE.toReversed(), ...AFTER_VECTORS];
@@ -34,7 +35,7 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith(".mlir")))("%s"
   const stdin = readFileSync(join(folder, name), "utf8");
   const ours = (passes) => output("mg-opt", passes, { stdin });
   // MLIR 19 rounds a division up or down only in this pass.
-  const expansion = stdin.includes("ceildiv") ? ["--arith-expand"] : [];
+  const expansion = stdin.includes("arith.ceildiv") ? ["--arith-expand"] : [];
   const theirs = output("mlir-opt-19", [...expansion, ...USUAL], { stdin });
   const expected = run(theirs, "mlir-translate-19");
 
@@ -44,6 +45,10 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith(".mlir")))("%s"
     expect(run(ours(REVERSED), "mlir-translate-19")).toBe(expected));
   test("mlir-opt, then our translator", () => expect(run(theirs, "mg-translate")).toBe(expected));
   if (testAll) {
+    test("MLIR 21, then our translator", () => {
+      const passes = LOWERING_FLAGS.map((flag) => flag.replace("=use-generic-functions", ""));
+      expect(run(output("mlir-opt-21", passes, { stdin }), "mg-translate")).toBe(expected);
+    });
     test("our passes, a process each", () => {
       const lowered = USUAL.reduce((text, pass) => output("mg-opt", [pass], { stdin: text }), stdin);
       expect(run(lowered, "mg-translate")).toBe(expected);

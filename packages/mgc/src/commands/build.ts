@@ -9,7 +9,10 @@ import { jobIn, type Subcommand } from "./subcommand.ts";
 export async function stepsToExecutable(job: Job): Promise<{ steps: Step[]; executable: WorkFile }> {
   const executable = workFile(job.input, ".exe");
   const runtime = await compiledRuntime(job.options.swaps);
-  return { steps: stepsThroughClang(job, executable, ["-x", "none", ...linkFlags(runtime)]), executable };
+  return {
+    steps: stepsThroughClang(job, executable, ["-x", "none", ...job.options.link, ...linkFlags(runtime)]),
+    executable,
+  };
 }
 
 export const build: Subcommand = {

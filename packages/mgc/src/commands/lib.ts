@@ -30,7 +30,7 @@ export const lib: Subcommand = {
     const build = [
       ...stepsThroughClang(job, code, ["-fPIC", "-c", "-Qunused-arguments"]), // MGC_CFLAGS may be for the linker
       link("-r", code, runtime.object, ...(input.firstStage === 1 ? [] : [runtime.runner]), "-o", object),
-      link("-shared", object, ...systemLibraries, ...userFlags(), "-o", shared),
+      link("-shared", "-fPIC", object, ...options.link, ...systemLibraries, ...userFlags(), "-o", shared),
       ...headers.map((header) => headerStep(job, header)),
     ];
     await carryOut({ build, finish: [object, shared, ...headers].map((file) => deliverInto(folder, file)) }, job);

@@ -17,6 +17,7 @@ import type { Type } from "../../ir/interned.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { elementTypeOf, type FloatType, f64, i32, index, withElementType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
+import { droppingOverflow, NEWER } from "../shared/newer-text.ts";
 import { FASTMATH, fastMathEnum, floatLike } from "./flags.ts";
 import { foldElements } from "./folding.ts";
 
@@ -89,11 +90,11 @@ const integers = between(fixedWidth);
 export const ExtSI = cast("extsi", "Widens a signed integer.", { ...integers, allows: widens, compute: signed });
 export const ExtUI = cast("extui", "Widens an unsigned integer.", { ...integers, allows: widens, compute: sameBits });
 
-export const TruncI = cast("trunci", "Drops an integer's high bits.", {
-  ...integers,
-  allows: narrows,
-  compute: sameBits,
-  undoes: ["arith.extsi", "arith.extui"],
+const truncation = { ...integers, allows: narrows, compute: sameBits, undoes: ["arith.extsi", "arith.extui"] };
+
+export const TruncI = defineOp("arith.trunci", {
+  ...castSpec("Drops an integer's high bits.", truncation, NEWER),
+  ...droppingOverflow,
 });
 
 /** Folds only what is exact, which no rounding mode changes. */

@@ -15,6 +15,7 @@ import type { OperandRef } from "../../text/name-scopes.ts";
 import type { OpState } from "../../text/op-state.ts";
 import type { Parser } from "../../text/parser.ts";
 import type { Printer } from "../../text/printer.ts";
+import { NEWER, skipping, without } from "../shared/newer-text.ts";
 
 export const Assert = defineOp("cf.assert", {
   summary: "Prints the message and aborts unless the condition holds.",
@@ -40,7 +41,10 @@ export const CondBranch = defineOp("cf.cond_br", {
   operands: { condition: exactly(i1), trueDestOperands: variadic(anyType), falseDestOperands: variadic(anyType) },
   successors: { trueDest: "one", falseDest: "one" },
   traits: [pure, terminator],
-  format: `$condition \`,\` $trueDest ${passing("trueDestOperands")} \`,\` $falseDest ${passing("falseDestOperands")} attr-dict`,
+  format: `$condition ${NEWER} \`,\`
+    $trueDest ${passing("trueDestOperands")} \`,\` $falseDest ${passing("falseDestOperands")} attr-dict`,
+  directives: skipping("weights", (parser) => parser.between("(", ")", () => parser.attribute())),
+  fromNewer: without("branch_weights"),
   successorOperands: ({ trueDestOperands, falseDestOperands }) => [trueDestOperands, falseDestOperands],
 });
 

@@ -88,7 +88,7 @@ export const InsertElement = defineOp("llvm.insertelement", {
 export function shuffledType(source: Type, mask: readonly number[]): Type | undefined {
   const lanes = lanesOf(source);
   const fits = lanes && mask.length > 0 && mask.every((place) => place >= -1 && place < 2 * lanes.length);
-  return fits ? vectorOf(mask.length, lanes.elementType) : undefined;
+  return fits ? vectorOf(mask.length, lanes.elementType, lanes.isScalable) : undefined;
 }
 
 export const ShuffleVector = defineOp("llvm.shufflevector", {

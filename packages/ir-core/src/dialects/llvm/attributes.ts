@@ -24,7 +24,10 @@ export type Linkage = (typeof LINKAGES)[number];
 
 export const CONVENTIONS = words(`ccc fastcc coldcc cc_10 cc_11 anyregcc preserve_mostcc preserve_allcc swiftcc
   cxx_fast_tlscc tailcc swifttailcc x86_stdcallcc x86_fastcallcc x86_thiscallcc x86_64_sysvcc x86_regcallcc win64cc
-  arm_apcscc arm_aapcscc arm_aapcs_vfpcc ptx_kernelcc ptx_devicecc spir_funccc spir_kernelcc amdgpu_kernelcc`);
+  arm_apcscc arm_aapcscc arm_aapcs_vfpcc ptx_kernelcc ptx_devicecc spir_funccc spir_kernelcc amdgpu_kernelcc
+  cfguard_checkcc msp430_intrcc intel_ocl_bicc x86_vectorcallcc x86_intrcc hhvmcc hhvm_ccc avr_intrcc avr_signalcc
+  avr_builtincc amdgpu_vscc amdgpu_gscc amdgpu_pscc amdgpu_cscc amdgpu_hscc amdgpu_lscc amdgpu_escc amdgpu_gfxcc
+  m68k_intrcc`);
 export const TAIL_CALL_KINDS = ["none", "notail", "musttail", "tail"];
 export const VISIBILITIES = ["default", "hidden", "protected"];
 export const UNNAMED_ADDRESSES = ["none", "local_unnamed_addr", "unnamed_addr"];

@@ -4,7 +4,7 @@ import { constantLike, pure } from "../../define/traits.ts";
 import { ArrayAttr, FloatAttr, IntegerAttr, StringAttr } from "../../ir/attributes.ts";
 import { DenseElementsAttr, ElementsAttr } from "../../ir/dense.ts";
 import type { Attribute, Type } from "../../ir/interned.ts";
-import { FloatType, IntegerType, i8 } from "../../ir/types.ts";
+import { FloatType, IntegerType, i8, integerType } from "../../ir/types.ts";
 import { ArrayType, anyValue, arrayType, lanesOf, StructType } from "./types.ts";
 
 /** The innermost type of nested arrays and vectors, and how many of it they hold. */
@@ -15,14 +15,25 @@ export function scalarsOf(type: Type): { scalar: Type; count: number } {
   return { scalar, count: count * outer.length };
 }
 
+/** The type of each member of a struct, an array or a vector. */
+export function membersOf(type: Type): readonly Type[] | undefined {
+  if (type instanceof StructType) return type.fields;
+  const outer = type instanceof ArrayType ? type : lanesOf(type);
+  return outer && new Array(outer.length).fill(outer.elementType);
+}
+
+/** MLIR checks a list of elements only when it is translated. */
+const isList = (value: Attribute): boolean =>
+  ![StringAttr, IntegerAttr, FloatAttr].some((kind) => value instanceof kind);
+
 /** Whether the attribute can give a value of the type. An integer takes the type's width. */
 export function fitsType(value: Attribute, type: Type): boolean {
   if (value instanceof StringAttr) return type === arrayType(value.value.length, i8);
   if (value instanceof IntegerAttr) return type instanceof IntegerType;
-  if (value instanceof FloatAttr) return type === value.type;
+  if (value instanceof FloatAttr) return type === value.type || type === integerType(value.type.width);
   if (value instanceof ArrayAttr) {
-    const fields = type instanceof StructType ? type.fields : undefined;
-    return fields?.length === value.elements.length && value.elements.every((each, i) => fitsType(each, fields[i]));
+    const members = membersOf(type);
+    return members?.length === value.elements.length && value.elements.every((each, i) => fitsType(each, members[i]));
   }
   if (!(value instanceof DenseElementsAttr)) return value instanceof ElementsAttr;
   const { scalar, count } = scalarsOf(type);
@@ -38,7 +49,7 @@ export const Constant = defineOp("llvm.mlir.constant", {
   traits: [pure, constantLike],
   format: "`(` $value `)` attr-dict `:` type($result)",
   verify: ({ value, result }) =>
-    fitsType(value, result.type) ? undefined : `has a value that cannot have type '${result.type}'`,
+    isList(value) || fitsType(value, result.type) ? undefined : `has a value that cannot have type '${result.type}'`,
 });
 
 const filler = (name: string, summary: string) =>

@@ -12,17 +12,28 @@ import { exactly, instanceOf, optionalValue, signlessInteger, variadic } from ".
 import { expectTypes } from "../../define/verifier.ts";
 import { integerAttr } from "../../ir/attributes.ts";
 import { denseAttr } from "../../ir/dense.ts";
+import type { Type } from "../../ir/interned.ts";
 import { symbolName } from "../../ir/spelling.ts";
 import { formatSignature, IntegerType, i1, i32, vectorType } from "../../ir/types.ts";
 import { typesOf, type Value } from "../../ir/value.ts";
 import type { OpState } from "../../text/op-state.ts";
 import type { Parser } from "../../text/parser.ts";
+import { without } from "../shared/newer-text.ts";
 import { CONVENTIONS, callingConvention, fastmathFlags, TAIL_CALL_KINDS, tailCallKind } from "./attributes.ts";
+import { aliasHints, hint } from "./metadata.ts";
 import { Func, Global, parseKeywordInto, spellKeywords } from "./symbols.ts";
-import { anyValue, FuncType, PointerType } from "./types.ts";
+import { anyValue, FuncType, PointerType, voidType } from "./types.ts";
 
 const weights = optional(integerArrayAttribute(i32));
 const anyFunction = instanceOf(FuncType, "LLVM function type");
+
+/** MLIR 21 repeats the callee's attributes after each type. */
+const annotatedTypes = (parser: Parser): Type[] =>
+  parser.list("(", ")", () => {
+    const type = parser.type();
+    parser.dictionary();
+    return type;
+  });
 
 function parseCall(parser: Parser, state: OpState): void {
   parser.accept("ccc");
@@ -41,9 +52,9 @@ function parseCall(parser: Parser, state: OpState): void {
   parser.expect(":");
   const pointerType = pointer.map(() => parser.type());
   if (pointer.length > 0) parser.expect(",");
-  state.types.callee_operands = [...pointerType, ...parser.typeList()];
+  state.types.callee_operands = [...pointerType, ...annotatedTypes(parser)];
   parser.expect("->");
-  state.types.result = parser.resultTypes();
+  state.types.result = (parser.at("(") ? annotatedTypes(parser) : [parser.type()]).filter((type) => type !== voidType);
 }
 
 const SPELLED_BY_CALL = ["callee", "var_callee_type", "CConv", "TailCallKind"];
@@ -59,7 +70,9 @@ export const Call = defineOp("llvm.call", {
     branch_weights: weights,
     CConv: withDefault(callingConvention, "ccc"),
     TailCallKind: withDefault(tailCallKind, "none"),
+    ...aliasHints,
   },
+  fromNewer: without("operandSegmentSizes", "op_bundle_sizes", "arg_attrs", "res_attrs"),
   syntax: {
     parse: parseCall,
     print(printer, { op, callee, callee_operands: operands, var_callee_type, CConv, TailCallKind }) {
@@ -107,6 +120,7 @@ const passing = (operands: string): string => `(\`(\` $${operands}^ \`:\` type($
 export const Br = defineOp("llvm.br", {
   summary: "Goes to a block.",
   operands: { destOperands: variadic(anyValue) },
+  attributes: { loop_annotation: hint },
   successors: { dest: "one" },
   traits: [pure, terminator],
   format: `$dest ${passing("destOperands")} attr-dict`,
@@ -116,7 +130,7 @@ export const Br = defineOp("llvm.br", {
 export const CondBr = defineOp("llvm.cond_br", {
   summary: "Goes to one of two blocks.",
   operands: { condition: exactly(i1), trueDestOperands: variadic(anyValue), falseDestOperands: variadic(anyValue) },
-  attributes: { branch_weights: weights },
+  attributes: { branch_weights: weights, loop_annotation: hint },
   successors: { trueDest: "one", falseDest: "one" },
   traits: [pure, terminator],
   format: `$condition (\`weights\` \`(\` $branch_weights^ \`)\`)? \`,\`

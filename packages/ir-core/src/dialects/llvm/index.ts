@@ -6,6 +6,7 @@ import * as constants from "./constants.ts";
 import * as controlFlow from "./control-flow.ts";
 import * as intrinsics from "./intrinsics.ts";
 import * as memory from "./memory.ts";
+import { METADATA_SYNTAXES } from "./metadata.ts";
 import { TYPE_SYNTAXES } from "./parse-types.ts";
 import * as symbols from "./symbols.ts";
 
@@ -24,6 +25,6 @@ export const dialect: Dialect = {
   summary: "LLVM IR, instruction for instruction, with block arguments in place of phis.",
   ops: opsIn(symbols, constants, controlFlow, memory, aggregates, arithmetic, intrinsics),
   types: TYPE_SYNTAXES,
-  attributes: [linkageKind, callingConvention, tailCallKind, overflow, fastmath, memoryEffects],
+  attributes: [linkageKind, callingConvention, tailCallKind, overflow, fastmath, memoryEffects, ...METADATA_SYNTAXES],
   materializeConstant: (builder, value, result) => builder.value(constants.Constant, { value, result }),
 };

@@ -1,4 +1,4 @@
-import { boolAttribute, integerAttribute } from "../../define/attribute-specs.ts";
+import { boolAttribute, flagAttribute, integerAttribute } from "../../define/attribute-specs.ts";
 import { reads, writes } from "../../define/effects.ts";
 import { defineOp } from "../../define/op.ts";
 import type { ValueSpecs } from "../../define/op-spec.ts";
@@ -6,6 +6,7 @@ import { pure } from "../../define/traits.ts";
 import { derivedFrom, exactly, sameAs, signlessInteger, variadic } from "../../define/value-specs.ts";
 import { i1, i8, i32, withElementType } from "../../ir/types.ts";
 import { fastmathFlags, gap } from "./attributes.ts";
+import { aliasHints } from "./metadata.ts";
 import { anyLanes, anyPointer, booleanLike, floatLike, integerLike, lanesOf, structType } from "./types.ts";
 
 const summaryOf = (name: string): string => `The intrinsic \`llvm.${name}\`.`;
@@ -49,6 +50,12 @@ export const Log2 = onFloats("log2", ONE_FLOAT);
 export const Log10 = onFloats("log10", ONE_FLOAT);
 export const Sin = onFloats("sin", ONE_FLOAT);
 export const Cos = onFloats("cos", ONE_FLOAT);
+
+// These three are newer than MLIR 19.
+export const Tan = onFloats("tan", ONE_FLOAT);
+export const Tanh = onFloats("tanh", ONE_FLOAT);
+export const Atan2 = onFloats("atan2", TWO_FLOATS);
+
 export const CopySign = onFloats("copysign", TWO_FLOATS);
 export const Pow = onFloats("pow", TWO_FLOATS);
 export const Maximum = onFloats("maximum", TWO_FLOATS);
@@ -134,7 +141,7 @@ export const MaskedLoad = defineOp("llvm.intr.masked.load", {
   summary: "Reads the lanes whose mask is set, and takes the others from `pass_thru`.",
   operands: { data: anyPointer, mask: maskFor("result"), pass_thru: variadic(sameAs("result")) },
   results: { result: anyLanes },
-  attributes: { alignment: word },
+  attributes: { alignment: word, nontemporal: flagAttribute },
   format: "operands attr-dict `:` functional-type(operands, results)",
   verify: ({ pass_thru }) => (pass_thru.length > 1 ? "expects at most one 'pass_thru'" : undefined),
   effects: ({ data }) => [reads(data)],
@@ -152,7 +159,7 @@ const transfer = (name: string) =>
   defineOp(`llvm.intr.${name}`, {
     summary: summaryOf(name),
     operands: { dst: anyPointer, src: anyPointer, len: signlessInteger },
-    attributes: { isVolatile: boolAttribute },
+    attributes: { isVolatile: boolAttribute, ...aliasHints },
   });
 
 export const Memcpy = transfer("memcpy");
@@ -161,7 +168,7 @@ export const Memmove = transfer("memmove");
 export const Memset = defineOp("llvm.intr.memset", {
   summary: summaryOf("memset"),
   operands: { dst: anyPointer, val: exactly(i8), len: signlessInteger },
-  attributes: { isVolatile: boolAttribute },
+  attributes: { isVolatile: boolAttribute, ...aliasHints },
 });
 
 export const Prefetch = defineOp("llvm.intr.prefetch", {

@@ -1,27 +1,38 @@
 import {
   flagAttribute,
   integerArrayAttribute,
+  integerAttribute,
   optional,
   stringAttribute,
   typeAttribute,
+  withDefault,
 } from "../../define/attribute-specs.ts";
 import { allocates, reads, writes } from "../../define/effects.ts";
 import { defineOp } from "../../define/op.ts";
 import { pure } from "../../define/traits.ts";
 import { signlessInteger, variadic } from "../../define/value-specs.ts";
+import { IntegerAttr, unitAttr } from "../../ir/attributes.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/interned.ts";
-import { i32 } from "../../ir/types.ts";
+import { i32, i64 } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import type { OperandRef } from "../../text/name-scopes.ts";
+import type { OpState } from "../../text/op-state.ts";
+import type { Parser } from "../../text/parser.ts";
+import { NEWER, without } from "../shared/newer-text.ts";
 import { alignment, ordering } from "./attributes.ts";
+import { aliasHints } from "./metadata.ts";
 import { ArrayType, anyPointer, anyValue, integerLike, lanesOf, pointerLike, StructType } from "./types.ts";
 
 export const Alloca = defineOp("llvm.alloca", {
   summary: "Room on the stack for a number of values, until the function returns.",
   operands: { arraySize: signlessInteger },
   results: { result: anyPointer },
-  attributes: { alignment, elem_type: typeAttribute(anyValue), inalloca: flagAttribute },
+  attributes: {
+    alignment: withDefault(integerAttribute(i64), 0, { stored: false }),
+    elem_type: typeAttribute(anyValue),
+    inalloca: flagAttribute,
+  },
   format: "(`inalloca` $inalloca^)? $arraySize `x` $elem_type attr-dict `:` functional-type(operands, results)",
   effects: ({ result }) => [allocates(result)],
 });
@@ -32,6 +43,7 @@ const access = {
   nontemporal: flagAttribute,
   ordering,
   syncscope: optional(stringAttribute),
+  ...aliasHints,
 };
 
 const ATOMIC = "(`atomic` (`syncscope` `(` $syncscope^ `)`)? $ordering^)?";
@@ -98,6 +110,14 @@ function verifyPath(element: Type, indices: readonly (Value | number)[]): string
   return undefined;
 }
 
+/** MLIR 21's `inbounds|nuw`, of which a leading `inbounds` has been read. LLVM 18 has no other. */
+function parseWrapFlags(parser: Parser, state: OpState): void {
+  while (!parser.at("%")) {
+    parser.accept("|");
+    if (parser.choice(["inbounds", "nusw", "nuw", "none"]) === "inbounds") state.set("inbounds", true);
+  }
+}
+
 export const GEP = defineOp("llvm.getelementptr", {
   summary: "The address of a member of an array of `elem_type`.",
   operands: { base: pointerLike, dynamicIndices: variadic(integerLike) },
@@ -108,9 +128,15 @@ export const GEP = defineOp("llvm.getelementptr", {
     inbounds: flagAttribute,
   },
   traits: [pure],
-  format: `(\`inbounds\` $inbounds^)? $base \`[\` custom<Indices>($dynamicIndices, $rawConstantIndices) \`]\`
+  format: `(\`inbounds\` $inbounds^)? ${NEWER} $base \`[\` custom<Indices>($dynamicIndices, $rawConstantIndices) \`]\`
     attr-dict \`:\` functional-type(operands, results) \`,\` $elem_type`,
+  fromNewer(properties) {
+    const { noWrapFlags: bits } = properties;
+    const isInBounds = bits instanceof IntegerAttr && bits.value % 2n === 1n;
+    return { ...without("noWrapFlags")(properties), ...(isInBounds && { inbounds: unitAttr }) };
+  },
   directives: {
+    Newer: { parse: parseWrapFlags, print() {} },
     Indices: {
       parse(parser, state) {
         const item = (): OperandRef | number => (parser.at("%") ? parser.operand() : parser.integer());

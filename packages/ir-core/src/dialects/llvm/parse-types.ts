@@ -1,7 +1,17 @@
 import type { NamedSyntax } from "../../define/dialect.ts";
 import type { Type } from "../../ir/interned.ts";
 import type { Parser } from "../../text/parser.ts";
-import { arrayType, funcType, isValueType, PointerType, pointerType, structType, vectorOf, voidType } from "./types.ts";
+import {
+  arrayType,
+  funcType,
+  isValueType,
+  KEYWORD_TYPES,
+  PointerType,
+  pointerType,
+  structType,
+  vectorOf,
+  voidType,
+} from "./types.ts";
 
 const TIMES = /x/y;
 
@@ -29,9 +39,21 @@ function parseLength(parser: Parser): number {
   return parser.match(TIMES) ? length : parser.expected("'x'");
 }
 
+function parsePointerVector(parser: Parser): Type {
+  const isScalable = parser.accept("?");
+  if (isScalable) parser.expect("x");
+  const length = parseLength(parser);
+  return vectorOf(
+    length,
+    parseMember(parser, (type) => type instanceof PointerType),
+    isScalable,
+  );
+}
+
 function parseStruct(parser: Parser): Type {
   const name = parser.at('"') ? parser.string() : undefined;
   if (name !== undefined) {
+    if (parser.at(">")) return structType([], { name, isReference: true });
     parser.expect(",");
     if (parser.accept("opaque")) return structType([], { name, isOpaque: true });
   }
@@ -57,14 +79,10 @@ const bracketed = (parseBody: (parser: Parser) => Type) => (parser: Parser) =>
 /** By the type's keyword: reads the rest. */
 const PARSERS: Readonly<Record<string, (parser: Parser) => Type>> = {
   void: () => voidType,
+  ...Object.fromEntries(Array.from(KEYWORD_TYPES, ([keyword, type]) => [keyword, () => type])),
   ptr: (parser) => pointerType(parser.at("<") ? parser.between("<", ">", () => parseAddressSpace(parser)) : 0),
   array: bracketed((parser) => arrayType(parseLength(parser), parseMember(parser))),
-  vec: bracketed((parser) =>
-    vectorOf(
-      parseLength(parser),
-      parseMember(parser, (type) => type instanceof PointerType),
-    ),
-  ),
+  vec: bracketed(parsePointerVector),
   struct: bracketed(parseStruct),
   func: bracketed(parseFunction),
 };

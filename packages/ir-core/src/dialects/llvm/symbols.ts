@@ -15,7 +15,8 @@ import { integerEnum } from "../../define/enums.ts";
 import { defineOp } from "../../define/op.ts";
 import { allocationScope, isolatedFromAbove, pure, singleBlock } from "../../define/traits.ts";
 import { instanceOf } from "../../define/value-specs.ts";
-import { ArrayAttr, StringAttr } from "../../ir/attributes.ts";
+import { ArrayAttr, type Attributes, IntegerAttr, StringAttr } from "../../ir/attributes.ts";
+import type { Attribute } from "../../ir/interned.ts";
 import { symbolName } from "../../ir/spelling.ts";
 import { i8, i32, i64 } from "../../ir/types.ts";
 import type { OpState } from "../../text/op-state.ts";
@@ -36,6 +37,7 @@ import {
   UNNAMED_ADDRESSES,
   VISIBILITIES,
 } from "./attributes.ts";
+import { hint, scaleRange } from "./metadata.ts";
 import { anyPointer, anyValue, arrayType, FuncType, funcType, isValueType, voidType } from "./types.ts";
 
 /** Reads one of the keywords, if one comes next. The first is what their absence means. */
@@ -50,6 +52,7 @@ export const spellKeywords = (...keywords: (string | false | undefined)[]): stri
 function parseLinkageAndVisibility(parser: Parser, state: OpState): void {
   parser.accept("external");
   parseKeywordInto(parser, state, "linkage", LINKAGES);
+  parser.accept("default");
   parseKeywordInto(parser, state, "visibility_", VISIBILITIES);
   parseKeywordInto(parser, state, "unnamed_addr", UNNAMED_ADDRESSES);
 }
@@ -64,8 +67,28 @@ const symbolAttributes = {
   alignment,
 };
 
+const each = <Spec, Name extends string>(spec: Spec, ...names: Name[]): Record<Name, Spec> =>
+  Object.fromEntries(names.map((name) => [name, spec])) as Record<Name, Spec>;
+
+/** MLIR 21 calls it `memory_effects`. */
+const withMemoryRenamed = ({ memory_effects: memory, ...others }: Attributes): Attributes =>
+  memory ? { ...others, memory } : others;
+
+function parseScaleRange(parser: Parser, state: OpState): void {
+  if (!parser.accept("vscale_range")) return;
+  const [least, most, extra] = parser.list("(", ")", () => parser.attribute(i32));
+  if (!most || extra) state.fail(parser, "expects two numbers in 'vscale_range'");
+  state.set("vscale_range", scaleRange.make(least, most));
+}
+
+function spellScaleRange(range: Attribute | undefined): string {
+  if (!range) return "";
+  const bounds = scaleRange.boundsOf(range).map((bound) => (bound instanceof IntegerAttr ? bound.value : bound));
+  return ` vscale_range(${bounds.join(", ")})`;
+}
+
 const SPELLED = ["sym_name", "linkage", "visibility_", "unnamed_addr"];
-const SPELLED_BY_FUNC = [...SPELLED, "function_type", "CConv", "arg_attrs", "res_attrs"];
+const SPELLED_BY_FUNC = [...SPELLED, "function_type", "CConv", "arg_attrs", "res_attrs", "vscale_range"];
 const SPELLED_BY_GLOBAL = [...SPELLED, "global_type", "constant", "thread_local_", "value"];
 
 export const Func = defineOp("llvm.func", {
@@ -78,16 +101,17 @@ export const Func = defineOp("llvm.func", {
     CConv: withDefault(callingConvention, "ccc"),
     passthrough: optional(attributeOf(ArrayAttr, "array attribute")),
     memory: optional(attributeOf(MemoryEffectsAttr, "#llvm.memory_effects attribute")),
-    convergent: flagAttribute,
-    no_inline: flagAttribute,
-    always_inline: flagAttribute,
-    no_unwind: flagAttribute,
-    will_return: flagAttribute,
-    optimize_none: flagAttribute,
-    target_cpu: optional(stringAttribute),
-    tune_cpu: optional(stringAttribute),
-    unsafe_fp_math: optional(boolAttribute),
+    ...each(flagAttribute, "convergent", "no_inline", "always_inline", "no_unwind", "will_return", "optimize_none"),
+    ...each(flagAttribute, "arm_streaming", "arm_locally_streaming", "arm_streaming_compatible"),
+    ...each(flagAttribute, "arm_new_za", "arm_in_za", "arm_out_za", "arm_inout_za", "arm_preserves_za"),
+    ...each(optional(stringAttribute), "target_cpu", "tune_cpu", "garbageCollector", "fp_contract"),
+    ...each(optional(stringAttribute), "denormal_fp_math", "denormal_fp_math_f32"),
+    ...each(optional(boolAttribute), "unsafe_fp_math", "no_infs_fp_math", "no_nans_fp_math"),
+    ...each(optional(boolAttribute), "approx_func_fp_math", "no_signed_zeros_fp_math"),
+    ...each(hint, "function_entry_count", "frame_pointer", "target_features", "vscale_range"),
+    personality: optional(symbolRefAttribute),
   },
+  fromNewer: withMemoryRenamed,
   regions: { body: "one" },
   traits: [isolatedFromAbove, allocationScope],
   syntax: {
@@ -96,7 +120,11 @@ export const Func = defineOp("llvm.func", {
       parser.accept("ccc");
       parseKeywordInto(parser, state, "CConv", CONVENTIONS);
       state.set("sym_name", parser.symbolName());
-      const { inputs, results, isVariadic } = parseSignatureAndBody(parser, state);
+      const { inputs, results, isVariadic } = parseSignatureAndBody(parser, state, () => {
+        parseScaleRange(parser, state);
+        return [];
+      });
+      state.attributes = withMemoryRenamed(state.attributes);
       if (results.length > 1) state.fail(parser, "expects zero or one result");
       state.set("function_type", funcType(inputs, results[0] === voidType ? [] : results, isVariadic));
     },
@@ -104,8 +132,11 @@ export const Func = defineOp("llvm.func", {
       const { op, linkage, visibility_, unnamed_addr, CConv, sym_name, function_type } = view;
       const keywords = spellKeywords(linkage !== "external" && linkage, visibility_, unnamed_addr, CConv);
       printer.print`${keywords} ${symbolName(sym_name)}`;
-      printSignatureAndBody(printer, view, function_type, () =>
-        printer.attributeDictionary(op, SPELLED_BY_FUNC, { keyword: true }),
+      printSignatureAndBody(
+        printer,
+        view,
+        function_type,
+        () => spellScaleRange(view.vscale_range) + printer.attributeDictionary(op, SPELLED_BY_FUNC, { keyword: true }),
       );
     },
   },
@@ -129,6 +160,7 @@ export const Global = defineOp("llvm.mlir.global", {
     constant: flagAttribute,
     thread_local_: flagAttribute,
     value: optional(anyAttribute),
+    dbg_expr: hint,
     addr_space: withDefault(integerAttribute(i32), 0),
   },
   regions: { initializer: "one" },

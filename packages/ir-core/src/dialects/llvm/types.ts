@@ -22,6 +22,10 @@ export class PointerType extends Type {
     super();
   }
 
+  override inVector(length: number): Type {
+    return vectorOf(length, this);
+  }
+
   format(): string {
     return this.addressSpace === 0 ? "!llvm.ptr" : `!llvm.ptr<${this.addressSpace}>`;
   }
@@ -45,12 +49,13 @@ export class PointerVectorType extends Type {
   constructor(
     readonly length: number,
     readonly elementType: PointerType,
+    readonly isScalable: boolean,
   ) {
     super();
   }
 
   format(show: Show): string {
-    return `!llvm.vec<${this.length} x ${nested(show, this.elementType)}>`;
+    return `!llvm.vec<${this.isScalable ? "? x " : ""}${this.length} x ${nested(show, this.elementType)}>`;
   }
 }
 
@@ -59,6 +64,8 @@ export interface StructTraits {
   readonly isPacked?: boolean;
   /** Its fields are not known. */
   readonly isOpaque?: boolean;
+  /** It stands, by its name alone, inside the struct of that name. */
+  readonly isReference?: boolean;
 }
 
 export class StructType extends Type {
@@ -70,7 +77,8 @@ export class StructType extends Type {
   }
 
   format(show: Show): string {
-    const { name, isPacked, isOpaque } = this.traits;
+    const { name, isPacked, isOpaque, isReference } = this.traits;
+    if (isReference) return `!llvm.struct<${quote(name ?? "")}>`;
     const fields = this.fields.map((field) => nested(show, field)).join(", ");
     const body = isOpaque ? "opaque" : `${isPacked ? "packed " : ""}(${fields})`;
     return `!llvm.struct<${name === undefined ? "" : `${quote(name)}, `}${body}>`;
@@ -105,16 +113,34 @@ export const funcType = (inputs: readonly Type[], results: readonly Type[], isVa
 export const ptr = pointerType(0);
 export const voidType = intern(new KeywordType("!llvm.void"));
 
-export const vectorOf = (length: number, element: Type): Type =>
-  element instanceof PointerType ? intern(new PointerVectorType(length, element)) : vectorType([length], element);
+/** The types that only intrinsics and exotic targets have, by their keywords, which are LLVM's too. */
+export const KEYWORD_TYPES: ReadonlyMap<string, Type> = new Map(
+  ["token", "metadata", "label", "ppc_fp128", "x86_mmx"].map((name) => [
+    name,
+    intern(new KeywordType(`!llvm.${name}`)),
+  ]),
+);
 
-/** The length and element type of either kind of vector that LLVM has. */
-export function lanesOf(type: Type): { readonly length: number; readonly elementType: Type } | undefined {
-  if (type instanceof PointerVectorType) return type;
-  if (!(type instanceof VectorType) || type.rank !== 1) return undefined;
-  return { length: type.shape[0], elementType: type.elementType };
+export const vectorOf = (length: number, element: Type, isScalable = false): Type =>
+  element instanceof PointerType
+    ? intern(new PointerVectorType(length, element, isScalable))
+    : vectorType([length], element, isScalable ? [0] : []);
+
+export interface Lanes {
+  readonly length: number;
+  readonly elementType: Type;
+  /** Whether the length is to be multiplied by a number that the machine chooses. */
+  readonly isScalable: boolean;
 }
 
+/** The length and element type of either kind of vector that LLVM has. */
+export function lanesOf(type: Type): Lanes | undefined {
+  if (type instanceof PointerVectorType) return type;
+  if (!(type instanceof VectorType) || type.rank !== 1) return undefined;
+  return { length: type.shape[0], elementType: type.elementType, isScalable: type.scalableAxes.length > 0 };
+}
+
+const OWN_KEYWORD_TYPES = new Set(KEYWORD_TYPES.values());
 const OWN_TYPES = [PointerType, StructType, ArrayType, PointerVectorType];
 
 const FLOAT_NAMES = ["bf16", "f16", "f32", "f64", "f80", "f128"];
@@ -124,7 +150,7 @@ export function isValueType(type: Type): boolean {
   if (type instanceof IntegerType) return type.signedness === "i";
   if (type instanceof VectorType) return type.rank === 1 && isValueType(type.elementType);
   if (type instanceof FloatType) return FLOAT_NAMES.includes(type.keyword);
-  return OWN_TYPES.some((kind) => type instanceof kind);
+  return OWN_KEYWORD_TYPES.has(type) || OWN_TYPES.some((kind) => type instanceof kind);
 }
 
 /** The type at a position in nested structs and arrays, if there is one. */
@@ -140,7 +166,10 @@ export function memberType(container: Type, position: readonly number[]): Type |
 /** The type that stands in LLVM for an integer, an index or a vector: nested arrays for all but its last axis. */
 export function loweredNumberType(type: Type, indexType: IntegerType = i64): Type {
   if (type instanceof IndexType) return indexType;
-  if (type instanceof IntegerType) return intern(new IntegerType(type.width, "i"));
+  // LLVM has no float that is narrower than 16 bits: it holds the bits of one in an integer.
+  if (type instanceof IntegerType || (type instanceof FloatType && type.width < 16)) {
+    return intern(new IntegerType(type.width, "i"));
+  }
   if (!(type instanceof VectorType)) return type;
   const scalable = type.scalableAxes.includes(type.rank - 1) ? [0] : [];
   const row = vectorType([type.shape.at(-1) ?? 1], loweredNumberType(type.elementType, indexType), scalable);

@@ -9,6 +9,7 @@ import {
   withElementType,
 } from "@mountain-goat/ir-core";
 import { arith, llvm } from "@mountain-goat/ir-core/dialects";
+import { ROUNDED_DIVISIONS } from "../arith-expand.ts";
 import { type Emitter, type Lowering, lower } from "./emitter.ts";
 import { carriedAttributes, mapRows, oneToOne, rowByRow } from "./rows.ts";
 
@@ -103,28 +104,6 @@ const twoResults = (from: OpDefinition, compute: (e: Emitter, rows: Value[]) => 
     return e.source.results.map((result, i) => mapRows(e, e.typeOf(result), operands, (rows) => compute(e, rows)[i]));
   });
 
-/** Division rounds toward zero. Where that was the wrong way and something was left over, this steps by one. */
-function roundedDivision(from: typeof arith.CeilDivSI, rounding: "up" | "down", isSigned: boolean): Lowering {
-  return lower(from, ({ lhs, rhs }, { builder }) => {
-    const quotient = builder.value(isSigned ? arith.DivSI : arith.DivUI, { lhs, rhs });
-    const remainder = builder.value(isSigned ? arith.RemSI : arith.RemUI, { lhs, rhs });
-    const zero = arith.numberConstant(builder, 0, lhs.type);
-    let steps = builder.value(arith.CmpI, { predicate: "ne", lhs: remainder, rhs: zero });
-    if (isSigned) {
-      const signs = builder.value(arith.XOrI, { lhs, rhs });
-      const wrongWay = builder.value(arith.CmpI, {
-        predicate: rounding === "up" ? "sge" : "slt",
-        lhs: signs,
-        rhs: zero,
-      });
-      steps = builder.value(arith.AndI, { lhs: steps, rhs: wrongWay });
-    }
-    const step = arith.numberConstant(builder, rounding === "up" ? 1 : -1, lhs.type);
-    const stepped = builder.value(arith.AddI, { lhs: quotient, rhs: step });
-    return builder.value(arith.Select, { condition: steps, true_value: stepped, false_value: quotient });
-  });
-}
-
 export const ARITH_LOWERINGS: readonly Lowering[] = [
   ...DIRECT,
   lower(
@@ -148,7 +127,5 @@ export const ARITH_LOWERINGS: readonly Lowering[] = [
   twoResults(arith.MulSIExtended, (e, rows) => wideProduct(e, rows, llvm.SExt)),
   twoResults(arith.MulUIExtended, (e, rows) => wideProduct(e, rows, llvm.ZExt)),
   // MLIR 19 leaves these three to another pass. MLIR 21 lowers them here.
-  roundedDivision(arith.CeilDivSI, "up", true),
-  roundedDivision(arith.CeilDivUI, "up", false),
-  roundedDivision(arith.FloorDivSI, "down", true),
+  ...ROUNDED_DIVISIONS.map(([from, divide]) => lower(from, ({ lhs, rhs }, e) => divide(e.builder, lhs, rhs))),
 ];

@@ -1,9 +1,10 @@
-import { booleanOption, definePass, integerOption, type Pass, type PassOption } from "@mountain-goat/ir-core";
-import { llvm, ub } from "@mountain-goat/ir-core/dialects";
+import { booleanOption, definePass, integerOption, type Pass, type PassOption, unitAttr } from "@mountain-goat/ir-core";
+import { func, llvm, ub } from "@mountain-goat/ir-core/dialects";
 import { ARITH_LOWERINGS } from "./arith.ts";
 import { CF_LOWERINGS } from "./cf.ts";
 import { applyLowerings, type Lowering, lower } from "./emitter.ts";
 import { FUNC_LOWERINGS } from "./func.ts";
+import { INDEX_LOWERINGS } from "./index-ops.ts";
 import { MATH_LOWERINGS } from "./math.ts";
 import { ACCESS_LOWERINGS } from "./memref-access.ts";
 import { BUFFER_LOWERINGS } from "./memref-buffers.ts";
@@ -37,6 +38,7 @@ export const convertMathToLLVM = loweringPass(
   "convert-math-to-llvm",
   "Lowers the math ops that LLVM has intrinsics for",
   MATH_LOWERINGS,
+  { approximateLog1p: booleanOption("Accepted, as upstream does; there is no math.log1p here", true) },
 );
 
 export const convertVectorToLLVM = loweringPass(
@@ -46,6 +48,12 @@ export const convertVectorToLLVM = loweringPass(
   {
     reassociateFpReductions: booleanOption("Lets LLVM reorder sums and products of floats"),
     "force-32bitVectorIndices": booleanOption("Assumes that the bound of a mask fits in 32 bits", true),
+    ...Object.fromEntries(
+      ["enableAmx", "enableArmNeon", "enableArmSve", "enableX86vector"].map((name) => [
+        name,
+        booleanOption("Accepted, as upstream does; that dialect is not here"),
+      ]),
+    ),
   },
 );
 
@@ -78,9 +86,50 @@ export const convertCfToLLVM = loweringPass("convert-cf-to-llvm", "Lowers branch
   indexBitwidth,
 });
 
-export const convertUbToLLVM = loweringPass(
-  "convert-ub-to-llvm",
-  "Lowers ub.poison",
-  [lower(ub.Poison, ({ result }, e) => e.op(llvm.Poison, [], e.typeOf(result)))],
+const UB_LOWERINGS = [lower(ub.Poison, ({ result }, e) => e.op(llvm.Poison, [], e.typeOf(result)))];
+
+export const convertUbToLLVM = loweringPass("convert-ub-to-llvm", "Lowers ub.poison", UB_LOWERINGS, { indexBitwidth });
+
+export const convertIndexToLLVM = loweringPass(
+  "convert-index-to-llvm",
+  "Lowers the index dialect, and with it arith",
+  [...INDEX_LOWERINGS, ...ARITH_LOWERINGS],
   { indexBitwidth },
 );
+
+const BY_DIALECT: Readonly<Record<string, readonly Lowering[]>> = {
+  arith: ARITH_LOWERINGS,
+  cf: CF_LOWERINGS,
+  func: FUNC_LOWERINGS,
+  index: [...INDEX_LOWERINGS, ...ARITH_LOWERINGS],
+  math: MATH_LOWERINGS,
+  memref: [...BUFFER_LOWERINGS, ...ACCESS_LOWERINGS],
+  ub: UB_LOWERINGS,
+  vector: VECTOR_LOWERINGS,
+};
+
+const filterDialects: PassOption<readonly string[]> = {
+  summary: "The dialects to lower",
+  initial: Object.keys(BY_DIALECT),
+  expected: `some of ${Object.keys(BY_DIALECT).join(",")}`,
+  parse(text) {
+    const names = text.split(",");
+    return names.every((name) => Object.hasOwn(BY_DIALECT, name)) ? names : undefined;
+  },
+};
+
+export const convertToLLVM = definePass({
+  name: "convert-to-llvm",
+  summary: "Lowers every dialect that leads straight to llvm",
+  options: { filterDialects },
+  run(module, { filterDialects: names }) {
+    const lowerings = new Set(names.flatMap((name) => BY_DIALECT[name]));
+    return applyLowerings(module, [...lowerings], new Target({}));
+  },
+});
+
+export const requestCWrappers = definePass({
+  name: "llvm-request-c-wrappers",
+  summary: "Asks for a _mlir_ciface_ function beside each function",
+  run: (root) => root.walk((op) => func.Func.is(op) && op.setAttribute("llvm.emit_c_interface", unitAttr)),
+});

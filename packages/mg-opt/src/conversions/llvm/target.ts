@@ -1,4 +1,5 @@
 import {
+  ComplexType,
   FunctionType,
   type IntegerType,
   integerType,
@@ -14,6 +15,7 @@ import { builtin, llvm } from "@mountain-goat/ir-core/dialects";
 /** The options of all the passes that lower to the llvm dialect. Each pass offers some. */
 export interface Settings {
   readonly indexBitwidth?: number;
+  readonly approximateLog1p?: boolean;
   readonly useAlignedAlloc?: boolean;
   readonly useGenericFunctions?: boolean;
   readonly useBarePtrMemrefCallConv?: boolean;
@@ -48,6 +50,8 @@ export class Target implements TypeConverter {
 
   private counterpart(type: Type): Type | undefined {
     if (type instanceof FunctionType) return llvm.ptr;
+    if (type instanceof ComplexType)
+      return llvm.structType([type.partType, type.partType].map((part) => this.convert(part)));
     if (type instanceof UnrankedMemRefType) {
       return this.lower(type.elementType) && llvm.structType([this.indexType, llvm.ptr]);
     }
