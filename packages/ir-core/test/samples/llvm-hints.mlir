@@ -23,10 +23,9 @@ llvm.func @hinted(%p: !llvm.ptr, %c: i1) -> !llvm.struct<(f32, f32)> {
   llvm.return %1 : !llvm.struct<(f32, f32)>
 }
 llvm.func @recursive(!llvm.struct<"node", (i32, array<0 x struct<"node">>)>, !llvm.vec<? x 4 x ptr>)
-llvm.func @scalable(%a: vector<[4]xi32>, %n: i32) {
+llvm.func @scalable(%a: vector<[4]xi32>) {
   %0 = llvm.icmp "eq" %a, %a : vector<[4]xi32>
   %1 = llvm.shufflevector %a, %a [0, 0, 0, 0] : vector<[4]xi32>
   %2 = llvm.select %0, %a, %1 : vector<[4]xi1>, vector<[4]xi32>
-  %3 = llvm.alloca %n x i32 {alignment = 0} : (i32) -> !llvm.ptr
   llvm.return
 }

@@ -55,7 +55,8 @@ export class PointerVectorType extends Type {
   }
 
   format(show: Show): string {
-    return `!llvm.vec<${this.isScalable ? "? x " : ""}${this.length} x ${nested(show, this.elementType)}>`;
+    // MLIR puts two spaces in the scalable form.
+    return `!llvm.vec<${this.isScalable ? `? x ${this.length} x ` : `${this.length} x`} ${nested(show, this.elementType)}>`;
   }
 }
 
