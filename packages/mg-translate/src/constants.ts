@@ -91,10 +91,6 @@ export function constantText(value: Attribute, type: Type): string {
     );
   }
   if (value instanceof StringAttr) return `c${quote(value.value)}`;
-  if (value instanceof ArrayAttr && type instanceof llvm.StructType) {
-    const fields = type.fields.map((field, i) => `${typeText(field)} ${constantText(value.elements[i], field)}`);
-    return structText(type, fields);
-  }
   if (value instanceof DenseElementsAttr) return denseText(value, type);
   if (value instanceof ElementsAttr)
     fail(undefined, `cannot translate a '${value.keyword}' constant of '${value.type}'`);

@@ -17,7 +17,7 @@ import * as vector from "./vector/index.ts";
 
 export * from "./shared/conversion-pass.ts";
 export * from "./shared/mixed-list.ts";
-export { indexOps, affine, arith, builtin, cf, func, gpu, llvm, math, memref, mg, scf, tensor, ub, vector };
+export { affine, arith, builtin, cf, func, gpu, indexOps, llvm, math, memref, mg, scf, tensor, ub, vector };
 
 const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, gpu, llvm, ub, indexOps];
 
