@@ -16,7 +16,7 @@ const LATE = flags(
 );
 const USUAL = [...EARLY, "--convert-index-to-llvm", ...LATE, "--reconcile-unrealized-casts"];
 // Lowering vectors makes memref and arith ops.
-const AFTER_VECTORS = flags("finalize-memref-to-llvm convert-arith-to-llvm reconcile-unrealized-casts");
+const AFTER_VECTORS = flags("convert-to-llvm reconcile-unrealized-casts");
 const REVERSED = [...EARLY, ...LATE.toReversed(), ...AFTER_VECTORS];
 
 const work = tempFolder();
