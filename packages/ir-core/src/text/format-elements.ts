@@ -78,13 +78,16 @@ export class ValueGroups {
   }
 }
 
+/** An op that ends in an optional operand, such as a bare `vector.print`, must not take these for it. */
+const RESULTS_OF_NEXT_OP = /%[\w$.-]+(:\d+)?(, *%[\w$.-]+(:\d+)?)* *= *["A-Za-z_]/y;
+
 export const operandsElement = (values: ValueGroups): Element => ({
   parse(parser, state) {
     const references = values.parse(parser, parser.at("%"), () => parser.operand());
     if (!distribute(references, values.groups, state.operands)) state.fail(parser, "has the wrong number of operands");
   },
   print: (printer, op) => printer.write(printer.spell(values.valuesIn(op))),
-  isNext: (parser) => parser.at("%"),
+  isNext: (parser) => parser.at("%") && !parser.peek(RESULTS_OF_NEXT_OP),
   isPresent: (op) => values.valuesIn(op).length > 0,
 });
 
