@@ -13,6 +13,12 @@ import { shareKernelsPass } from "./fusion/share-kernels.ts";
 import { viewOpGraph } from "./inspect/op-graph.ts";
 import { printOpStats } from "./inspect/op-stats.ts";
 import { generateLoopsPass } from "./kernels/generate-loops.ts";
+import { memrefDependenceCheck } from "./loops/dependence-check.ts";
+import { affineLoopFusion } from "./loops/fuse.ts";
+import { affineParallelize } from "./loops/parallelize.ts";
+import { affineScalarReplacement } from "./loops/scalar-replacement.ts";
+import { affineLoopTile } from "./loops/tile.ts";
+import { affineLoopUnroll } from "./loops/unroll.ts";
 import { planMemoryPass } from "./memory/plan-memory.ts";
 import { tabulateCallsPass } from "./memory/tabulate-calls.ts";
 import { convertMgToAffinePass } from "./plain/convert-mg-to-affine.ts";
@@ -68,6 +74,15 @@ export const PASS_GROUPS: PassGroups = {
     setFastMath,
     lowerAssertToStderr,
     { ...convertScfToCf, name: "mg-scf-to-cf-reverse", summary: "Another name for --convert-scf-to-cf" },
+  ],
+
+  "Loop passes": [
+    affineLoopTile,
+    affineLoopUnroll,
+    affineLoopFusion,
+    affineParallelize,
+    affineScalarReplacement,
+    memrefDependenceCheck,
   ],
 
   "Stage 3 passes": [
