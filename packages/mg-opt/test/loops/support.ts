@@ -1,8 +1,9 @@
 import { parseModule, parseStep, printOp, runPasses, verify } from "@mountain-goat/ir-core";
 import { standardRegistry } from "@mountain-goat/ir-core/dialects";
-import { passesByName } from "../../src/passes.ts";
+import { PASS_GROUPS } from "../../src/passes.ts";
 
 const registry = standardRegistry();
+const passesByName = new Map(PASS_GROUPS["Loop passes"].map((pass) => [pass.name, pass]));
 
 export function parse(text) {
   const module = parseModule(text, { registry, file: "test.mlir", allowUnregistered: true });
