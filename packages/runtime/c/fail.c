@@ -13,18 +13,30 @@ static void begin_last_words(void) {
   flockfile(stderr);
 }
 
-void mg_fail(const char *location, const char *message) {
+__attribute__((format(printf, 2, 3))) static _Noreturn void fail_at(const char *location, const char *format, ...) {
   begin_last_words();
-  fprintf(stderr, "%s: error: %s\n", location, message);
+  va_list arguments;
+  va_start(arguments, format);
+  fprintf(stderr, "%s: error: ", location);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
   fflush(stderr);
   abort();
 }
 
+void mg_fail(const char *location, const char *message) { fail_at(location, "%s", message); }
+
+void mg_fail_number(const char *location, const char *message, double number) {
+  fail_at(location, "%s, but is %.17g", message, number);
+}
+
+void mg_fail_index(const char *location, int64_t index, int64_t size) {
+  fail_at(location, "index %" PRId64 " is outside an axis of size %" PRId64, index, size);
+}
+
 void mg_fail_sizes(const char *location, const char *message, int64_t first, int64_t second) {
-  begin_last_words();
-  fprintf(stderr, "%s: error: %s (%" PRId64 " vs %" PRId64 ")\n", location, message, first, second);
-  fflush(stderr);
-  abort();
+  fail_at(location, "%s (%" PRId64 " vs %" PRId64 ")", message, first, second);
 }
 
 void mg_exit_with(int status, const char *format, ...) {

@@ -20,6 +20,8 @@ typedef void MgBody(void *context, int64_t begin, int64_t end);
 MG_PUBLIC void mg_print_tensor(int64_t rank, const MgMemRef *tensor);
 MG_PUBLIC void mg_print_end(void);
 MG_PUBLIC _Noreturn void mg_fail(const char *location, const char *message);
+MG_PUBLIC _Noreturn void mg_fail_number(const char *location, const char *message, double number);
+MG_PUBLIC _Noreturn void mg_fail_index(const char *location, int64_t index, int64_t size);
 MG_PUBLIC _Noreturn void mg_fail_sizes(const char *location, const char *message, int64_t first, int64_t second);
 MG_PUBLIC void mg_parallel_for(MgBody *body, void *context, int64_t tasks);
 

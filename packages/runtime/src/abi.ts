@@ -20,6 +20,14 @@ export const runtimeFunctions = {
     summary: "Reports `LOCATION: error: MESSAGE` after all earlier output, and aborts.",
     parameters: { location: "!llvm.ptr", message: "!llvm.ptr" },
   },
+  mg_fail_number: {
+    summary: "Reports `LOCATION: error: MESSAGE, but is NUMBER` in the same way.",
+    parameters: { location: "!llvm.ptr", message: "!llvm.ptr", number: "f64" },
+  },
+  mg_fail_index: {
+    summary: "Reports, in the same way, that an index is outside an axis.",
+    parameters: { location: "!llvm.ptr", index: "index", size: "index" },
+  },
   mg_fail_sizes: {
     summary: "Reports `LOCATION: error: MESSAGE (FIRST vs SECOND)` after all earlier output, and aborts.",
     parameters: { location: "!llvm.ptr", message: "!llvm.ptr", first: "index", second: "index" },

@@ -73,6 +73,22 @@ export class Emitter {
     });
   }
 
+  /** Goes on from `initial` for as long as `holds`, and gives the values for which it first does not. */
+  repeatWhile(
+    initial: readonly Value[],
+    holds: (carried: readonly Value[]) => Value,
+    body: (carried: readonly Value[]) => readonly Value[],
+  ): readonly Value[] {
+    const types = initial.map(({ type }) => type);
+    const { before, after, results } = this.create(scf.While, { inits: initial, results: types });
+    const [test, trip] = [before.addBlock(types), after.addBlock(types)];
+    this.inside(this.builder.at(test), () =>
+      this.create(scf.Condition, { condition: holds(test.arguments), args: test.arguments }),
+    );
+    this.fill(trip, () => body(trip.arguments));
+    return results;
+  }
+
   /** Calls `body` with the start and the size of each piece of `0..total`. Only the last can be short. */
   pieces(total: Index, size: Index, body: (start: Index, size: Index) => void): void {
     this.loop({ to: total, step: size }, (start) => body(start, this.index.pieceSize(total, start, size)));

@@ -17,7 +17,7 @@ import type { Emitter } from "./emitter.ts";
 /** A number takes the type of the value beside it. */
 export type Float = Value | number;
 
-type Predicate = OpView<typeof arith.CmpF>["predicate"];
+export type Predicate = OpView<typeof arith.CmpF>["predicate"];
 
 /** Arithmetic on `f64` and on vectors of it alike, each operation rounded on its own. */
 export class FloatMath {
@@ -51,6 +51,10 @@ export class FloatMath {
   /** NaN if either is, and 0 rather than -0. */
   maximum(a: Float, b: Float): Value {
     return this.binary(arith.MaximumF, a, b);
+  }
+
+  minimum(a: Float, b: Float): Value {
+    return this.binary(arith.MinimumF, a, b);
   }
 
   neg(operand: Value): Value {
@@ -89,7 +93,16 @@ export class FloatMath {
     return this.e.value(arith.Bitcast, { in: bits, result: withElementType(bits.type, f64) });
   }
 
-  /** An integer operation on such bits. */
+  /** For a whole number. */
+  toInteger(value: Value): Value {
+    return this.e.value(arith.FPToSI, { in: value, result: withElementType(value.type, i64) });
+  }
+
+  fromInteger(value: Value): Value {
+    return this.e.value(arith.SIToFP, { in: value, result: withElementType(value.type, f64) });
+  }
+
+  /** An integer operation on bits, whole numbers or conditions. */
   onBits(definition: typeof arith.AndI, lhs: Value, rhs: Value | bigint): Value {
     return this.e.value(definition, {
       lhs,
@@ -101,7 +114,7 @@ export class FloatMath {
     return this.e.value(arith.Constant, { value: type instanceof VectorType ? denseAttr(type, [element]) : element });
   }
 
-  private binary(definition: typeof arith.AddF, a: Float, b: Float): Value {
+  binary(definition: typeof arith.AddF, a: Float, b: Float): Value {
     const [lhs, rhs] = this.alike([a, b]);
     return this.e.value(definition, { lhs, rhs });
   }

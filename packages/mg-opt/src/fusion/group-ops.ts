@@ -1,13 +1,17 @@
 import { type Block, elementCount, isStatic, type Operation, type Value } from "@mountain-goat/ir-core";
-import { tensor } from "@mountain-goat/ir-core/dialects";
-import { isTensor } from "../tensors/tensor-code.ts";
-import { followsRows, isColumnReduction, isComputation, isView } from "./kernel-ops.ts";
+import { mg } from "@mountain-goat/ir-core/dialects";
+import { changesItsInput } from "../plain/nests.ts";
+import { carriedBy, isTensor, rankOf } from "../tensors/tensor-code.ts";
+import { followsRows, isColumnReduction, isComputation, isRelabelling, isView } from "./kernel-ops.ts";
 
 /** Ops that will be one kernel, which runs where the last of them stands. */
-interface Group {
-  ops: Operation[];
-  /** Until something outside needs one of its values, it can still grow. */
-  isOpen: boolean;
+type Group = Operation[];
+
+function overwrittenBy(op: Operation): Value[] {
+  if (changesItsInput(op)) return [op.uses[0].value];
+  return op.regions.length > 0
+    ? [...carriedBy(op), ...op.descendants().filter(changesItsInput).flatMap(overwrittenBy)]
+    : [];
 }
 
 /** Whether the op does so little that the time to compile it matters more than the time to run it. */
@@ -21,31 +25,42 @@ export function isSlight(op: Operation, mostElements: number): boolean {
 class Grouping {
   private readonly groups = new Map<Operation | undefined, Group>();
 
+  /** Until something outside needs one of its values, a group can still grow. */
+  private readonly open = new Set<Group>();
+  /** For each tensor, the last op that would like to overwrite it. Nothing may put off reading it until after that. */
+  private readonly overwriters = new Map<Value, Operation>();
+
   constructor(
     private readonly block: Block,
     private readonly mostOps: (op: Operation) => number,
-  ) {}
+  ) {
+    for (const op of block.ops) for (const value of overwrittenBy(op)) this.overwriters.set(value, op);
+  }
 
   run(): Operation[][] {
     for (let op = this.block.first; op; op = op.next) {
       if (isComputation(op) || this.needsCopy(op)) this.add(op);
+      else if (overwrittenBy(op).length > 0) this.open.clear();
       else if (!isView(op)) {
         op.walk((user) => {
           for (const { value } of user.uses) this.close(value);
         });
       }
     }
-    return [...new Set(this.groups.values())].map(({ ops }) =>
-      ops.sort((a, b) => (this.block.precedes(a, b) ? -1 : 1)),
-    );
+    return [...new Set(this.groups.values())].map((ops) => ops.sort((a, b) => (this.block.precedes(a, b) ? -1 : 1)));
   }
 
-  /** A view is computed only for a user that cannot read through it. A cast never is: it is the same buffer. */
+  /** A view is computed only for a user that cannot read through it. A relabelling never is: it is the same buffer. */
   private needsCopy(op: Operation): boolean {
-    const readsThrough = (user: Operation): boolean =>
-      isComputation(user) || (isView(user) && (!tensor.Cast.is(user) || user.results[0].users.every(readsThrough)));
-    const isScalar = op.results.some((result) => isTensor(result) && result.type.rank === 0);
-    return isView(op) && !tensor.Cast.is(op) && !isScalar && !op.results[0].users.every(readsThrough);
+    if (!isView(op) || isRelabelling(op) || rankOf(op.results[0]) === 0) return false;
+    const overwriter = mg.Slice.is(op) ? this.overwriters.get(op.uses[0].value) : undefined;
+    const isInTime = (user: Operation): boolean =>
+      !overwriter || this.block.precedes(user.ancestorIn(this.block) ?? user, overwriter);
+    const readsThrough = (user: Operation): boolean => {
+      if (!isView(user)) return isComputation(user) && isInTime(user);
+      return (!overwriter && !isRelabelling(user)) || user.results[0].users.every(readsThrough);
+    };
+    return !op.results[0].users.every(readsThrough);
   }
 
   /** The group that computes what `value` views, and whether the views keep each row in its place. */
@@ -59,7 +74,7 @@ class Grouping {
 
   private close(value: Value): void {
     const { group } = this.source(value);
-    if (group) group.isOpen = false;
+    if (group) this.open.delete(group);
   }
 
   private add(op: Operation): void {
@@ -67,14 +82,13 @@ class Grouping {
     for (const operand of operands) {
       if (!followsRows(op, operand) || !this.source(operand).keepsRows) this.close(operand);
     }
-    const joined: Group = { ops: [op], isOpen: true };
+    const joined: Group = [op];
     for (const operand of operands) {
       const { group } = this.source(operand);
-      if (!group?.isOpen) continue;
-      group.isOpen = false;
-      if (joined.ops.length + group.ops.length <= this.mostOps(op)) joined.ops.push(...group.ops);
+      if (group && this.open.delete(group) && joined.length + group.length <= this.mostOps(op)) joined.push(...group);
     }
-    for (const member of joined.ops) this.groups.set(member, joined);
+    for (const member of joined) this.groups.set(member, joined);
+    this.open.add(joined);
   }
 }
 

@@ -1,4 +1,4 @@
-import { Block, Builder, denseAttr, floatAttr, type Operation, typesOf, type Value } from "@mountain-goat/ir-core";
+import { Block, Builder, type Operation, typesOf, type Value } from "@mountain-goat/ir-core";
 import { func, mg } from "@mountain-goat/ir-core/dialects";
 import { asBinary } from "../emit/arithmetic.ts";
 import { rankOf } from "../tensors/tensor-code.ts";
@@ -29,8 +29,7 @@ export class KernelBody {
   private copy(op: Operation): Value {
     const operands = op.operands.map((operand) => this.inside(operand));
     const b = Builder.atEnd(this.block, op.location);
-    const number = (value: number): Value =>
-      b.value(mg.Constant, { value: denseAttr(mg.tensorOf([]), [floatAttr(value)]) });
+    const number = (value: number): Value => mg.scalarConstant(b, value);
     const binary = mg.Scalar.is(op) && asBinary(op, operands[0], number);
     const copy = binary
       ? b.value(binary.definition, { ...binary, result: op.results[0].type })

@@ -1,7 +1,8 @@
 // What a kernel is made of. It works row by row: a row is the last axis, and all its values share the other axes.
-import type { Operation, Value } from "@mountain-goat/ir-core";
+import { DYNAMIC, type Operation, type Shape, sameElements, type Value } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { isElementwise } from "../emit/arithmetic.ts";
+import { isAlias } from "../memory/lifetimes.ts";
 import { isTensor, rankOf } from "../tensors/tensor-code.ts";
 
 /** On a function: it is one kernel, with no side effect and no check. */
@@ -9,12 +10,18 @@ export const KERNEL = "mg.kernel";
 
 export const isKernel = (op: Operation | undefined): boolean => op?.attributes[KERNEL] !== undefined;
 
+const withoutOnes = ({ type }: mg.Tensor): Shape => type.shape.filter((size) => size !== 1);
+
+/** A view that is its input's whole buffer, in order: a cast, or a reshape that only adds and drops axes of size 1. */
+export function isRelabelling(op: Operation | undefined): boolean {
+  if (!op || !isAlias(op)) return false;
+  const [from, to] = [op.uses[0].value, op.results[0]].map((value) => withoutOnes(value as mg.Tensor));
+  return tensor.Cast.is(op) || (sameElements(from, to) && from.filter((size) => size === DYNAMIC).length <= 1);
+}
+
 /** An op that only says where its elements are. A kernel reads through it, with no copy. */
 export const isView = (op: Operation | undefined): boolean =>
-  mg.Broadcast.is(op) ||
-  mg.Permute.is(op) ||
-  mg.Transpose.is(op) ||
-  (tensor.Cast.is(op) && op?.operands.every(isTensor) === true);
+  mg.Broadcast.is(op) || mg.Permute.is(op) || mg.Transpose.is(op) || mg.Slice.is(op) || isRelabelling(op);
 
 export function isColumnReduction(op: Operation | undefined): boolean {
   const reduce = mg.Reduce.match(op);
@@ -29,7 +36,7 @@ export const isComputation = (op: Operation): boolean =>
 export function followsRows(op: Operation, operand: Value): boolean {
   if (!isTensor(operand) || rankOf(operand) !== rankOf(op.results[0])) return false;
   if (mg.Matmul.is(op)) return op.uses[1].value !== operand;
-  if (!mg.Broadcast.is(op)) return !mg.Permute.is(op) && !mg.Transpose.is(op);
+  if (!mg.Broadcast.is(op)) return !isView(op) || tensor.Cast.is(op);
   const { shape } = (op.results[0] as mg.Tensor).type;
   return operand.type.shape.slice(0, -1).every((size, axis) => size !== 1 || shape[axis] === 1);
 }

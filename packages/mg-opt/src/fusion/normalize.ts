@@ -3,41 +3,22 @@ import {
   type Builder,
   canonicalizationsOf,
   DYNAMIC,
+  definedBy,
   definePass,
   denseAttr,
   type Pattern,
   rewriteGreedily,
   rule,
-  type Value,
+  sameElements,
+  simplify,
+  stringAttr,
 } from "@mountain-goat/ir-core";
-import { arith, mg, tensor } from "@mountain-goat/ir-core/dialects";
+import { mg, tensor } from "@mountain-goat/ir-core/dialects";
+import { castTo, permute, reduce, resize } from "../tensors/build.ts";
 import { checkSizes } from "../tensors/check-sizes.ts";
 import { tensorFunctions } from "../tensors/tensor-code.ts";
 
-const scalarType = mg.tensorOf([]);
-
 const axesOf = (value: mg.Tensor): number[] => value.type.shape.map((_, axis) => axis);
-
-/** A broadcast or a reshape of `input`, to a shape given by extents that are numbers or axes of tensors. */
-function resize(b: Builder, definition: typeof mg.Broadcast, input: Value, extents: readonly mg.Extent[]): mg.Tensor {
-  const sizes = extents.flatMap((extent) =>
-    typeof extent === "object" && "tensor" in extent
-      ? [b.value(tensor.Dim, { source: extent.tensor, index: arith.indexConstant(b, extent.axis) })]
-      : [],
-  );
-  return b.create(definition, { input, sizes, result: mg.tensorOf(extents.map((extent) => mg.staticSize(extent))) })
-    .result;
-}
-
-const permute = (b: Builder, input: mg.Tensor, permutation: readonly number[]): mg.Tensor =>
-  b.create(mg.Permute, { input, permutation, result: mg.tensorOf(permutation.map((axis) => input.type.shape[axis])) })
-    .result;
-
-const reduce = (b: Builder, input: mg.Tensor, axis: number, kind: mg.Reduction): mg.Tensor =>
-  b.create(mg.Reduce, { input, axis, kind, result: mg.tensorOf(input.type.shape.with(axis, 1)) }).result;
-
-const castTo = (b: Builder, source: Value, { type }: Value): Value =>
-  source.type === type ? source : b.value(tensor.Cast, { source, result: type });
 
 /** The sum, along one axis of `matrix`, of its product with a row or a column. */
 function weightedSum(b: Builder, matrix: mg.Tensor, weights: mg.Tensor, axis: number): mg.Tensor {
@@ -47,19 +28,65 @@ function weightedSum(b: Builder, matrix: mg.Tensor, weights: mg.Tensor, axis: nu
 
 /** A product with a vector reads each element of the matrix once, so it is a reduction, and fuses like one. */
 const productWithVector = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
-  const flip = (vector: mg.Tensor): mg.Tensor => resize(b, mg.Reshape, vector, mg.extentsOf(vector).reverse());
-  if (rhs.type.shape[1] === 1) return castTo(b, weightedSum(b, lhs, flip(rhs), 1), result);
-  return lhs.type.shape[0] === 1 ? castTo(b, weightedSum(b, rhs, flip(lhs), 0), result) : undefined;
+  const { rank } = result.type;
+  const flip = (vector: mg.Tensor): mg.Tensor => resize(b, mg.Reshape, vector, mg.swapLastTwo(mg.extentsOf(vector)));
+  const flipped = definedBy(lhs, mg.Permute);
+  if (rhs.type.shape.at(-1) !== 1)
+    return lhs.type.shape.at(-2) === 1 ? castTo(b, weightedSum(b, rhs, flip(lhs), rank - 2), result) : undefined;
+  // Down the columns of a matrix, rather than along the rows of its transpose.
+  if (flipped && sameElements(flipped.permutation, mg.swapLastTwo(axesOf(lhs))))
+    return castTo(b, flip(weightedSum(b, flipped.input, rhs, rank - 2)), result);
+  return castTo(b, weightedSum(b, lhs, flip(rhs), rank - 1), result);
 });
 
 /** An outer product has nothing to add up. Adding 0 turns a -0 into the 0 that a sum would give. */
 const outerProduct = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
-  if (lhs.type.shape[1] !== 1 || rhs.type.shape[0] !== 1) return undefined;
-  const extents = [mg.extentsOf(lhs)[0], mg.extentsOf(rhs)[1]];
+  if (lhs.type.shape.at(-1) !== 1 || rhs.type.shape.at(-2) !== 1) return undefined;
+  const extents = [...mg.extentsOf(lhs).slice(0, -1), ...mg.extentsOf(rhs).slice(-1)];
   const [column, row] = [lhs, rhs].map((factor) => resize(b, mg.Broadcast, factor, extents));
   const product = b.value(mg.Mul, { lhs: column, rhs: row, result: column.type });
   return castTo(b, b.value(mg.Scalar, { input: product, op: "add", value: 0, result: column.type }), result);
 });
+
+/** Rows shorter than this are better taken all as one. */
+const SHORT_ROW = 8;
+
+/** A reduction of everything goes along the rows first, where it fuses with what made them and can use threads. */
+const reduceRowsFirst = rule(mg.Reduce, ({ input, kind, result }, b) => {
+  const source = input.type.rank === 1 ? definedBy(input, mg.Reshape)?.input : undefined;
+  const width = source && source.type.rank > 1 ? source.type.shape.at(-1) : 0;
+  if (!source || (width !== DYNAMIC && (width ?? 0) < SHORT_ROW)) return undefined;
+  const totals = reduce(b, source, source.type.rank - 1, kind);
+  return castTo(b, reduce(b, resize(b, mg.Reshape, totals, [mg.extentsOf(totals)]), 0, kind), result);
+});
+
+/** One element is read or written where it lies, with no kernel. */
+const SINGLE_ELEMENTS: readonly Pattern[] = [
+  rule(mg.Reshape, ({ input, result }, b) => {
+    const slice = result.type.rank === 0 ? definedBy(input, mg.Slice) : undefined;
+    return (
+      slice &&
+      b.value(mg.Read, {
+        buffer: b.value(tensor.Extract, { tensor: slice.input, indices: slice.offsets }),
+        result: result.type,
+      })
+    );
+  }),
+  rule(mg.Update, ({ op, part }) => {
+    const scalar = definedBy(part, mg.Broadcast)?.input;
+    if (scalar?.type.rank !== 0 || part.type.shape.some((size) => size !== 1)) return false;
+    op.uses[1].set(scalar);
+    return true;
+  }),
+];
+
+/** With the checks written out, a reshape or a broadcast can skip another, whatever their sizes. */
+const skipping = (definition: typeof mg.Reshape): Pattern =>
+  rule(definition, ({ input, sizes, result }, b) => {
+    const source = definedBy(input, definition)?.input;
+    const keepsShape = input.type === result.type && definition === mg.Reshape && sizes.length <= 1;
+    return keepsShape ? input : source && b.value(definition, { input: source, sizes, result: result.type });
+  });
 
 /** Kernels reduce along rows, and down columns where there are several. */
 const reduceOuterAxis = rule(mg.Reduce, ({ input, axis, kind, result }, b) => {
@@ -93,7 +120,7 @@ const NORMALIZATIONS: readonly Pattern[] = [
   rule(mg.Constant, ({ value, result }, b) => {
     if (!value.splat || result.type.rank === 0) return undefined;
     return b.value(mg.Broadcast, {
-      input: b.value(mg.Constant, { value: denseAttr(scalarType, [value.splat]) }),
+      input: b.value(mg.Constant, { value: denseAttr(mg.scalarType, [value.splat]) }),
       result: result.type,
     });
   }),
@@ -105,6 +132,16 @@ const NORMALIZATIONS: readonly Pattern[] = [
       ? b.value(mg.Broadcast, { input, sizes, result: result.type })
       : undefined,
   ),
+  simplify([mg.Pow, "x", 2], [mg.Mul, "x", "x"], ({ x }, op) => x.type === op.results[0].type),
+  rule(
+    mg.Scalar,
+    ({ op, input, value, result }, b) =>
+      value === 1 && op.attributes.op === stringAttr("mul") && castTo(b, input, result),
+  ),
+  skipping(mg.Reshape),
+  skipping(mg.Broadcast),
+  ...SINGLE_ELEMENTS,
+  reduceRowsFirst,
   outerProduct,
   productWithVector,
   reduceOuterAxis,

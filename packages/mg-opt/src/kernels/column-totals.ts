@@ -1,6 +1,6 @@
 import type { OpView } from "@mountain-goat/ir-core";
 import type { mg } from "@mountain-goat/ir-core/dialects";
-import { REDUCTION_RULES, type ReductionRule } from "../emit/arithmetic.ts";
+import { type ReductionRule, reductionRule } from "../emit/arithmetic.ts";
 import { countAsFloat, rowMajorStridesOf } from "../emit/buffers.ts";
 import type { Index } from "../emit/index-math.ts";
 import { atPoint, type Layout, type Operand } from "./layout.ts";
@@ -20,7 +20,7 @@ export class ColumnTotals {
     private readonly blocks: Index,
     scratch: Scratch,
   ) {
-    this.rule = REDUCTION_RULES[reduce.kind];
+    this.rule = reductionRule(reduce.kind);
     const rows = scratch.matrix(e.index.mul(...layout.batch, blocks), layout.widthOf(reduce.result));
     this.partials = { ...rows, batchStrides: rowMajorStridesOf(e, [...layout.batch, blocks, rows.rowStride]) };
   }

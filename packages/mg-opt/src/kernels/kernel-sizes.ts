@@ -8,7 +8,10 @@ export class KernelSizes {
   private readonly sizes = new Map<Value, readonly Index[]>();
   private readonly equal = new Map<Value, Index>();
 
-  constructor(e: Emitter, body: readonly Operation[]) {
+  constructor(
+    private readonly e: Emitter,
+    body: readonly Operation[],
+  ) {
     for (const op of body) {
       const result = op.results[0] as mg.Tensor | undefined;
       if (!result) continue;
@@ -34,8 +37,9 @@ export class KernelSizes {
 
   private resolve(extent: mg.Extent): Index {
     if (typeof extent === "number" || extent instanceof Value) return extent;
-    if ("tensor" in extent) return this.of(extent.tensor)[extent.axis];
-    throw new Error("a kernel does not reshape");
+    return "tensor" in extent
+      ? this.of(extent.tensor)[extent.axis]
+      : this.e.index.mul(...extent.map((factor) => this.resolve(factor)));
   }
 
   private simplest(size: Index): Index {

@@ -43,11 +43,21 @@ interface Placement {
   readonly strides: readonly Index[];
 }
 
-/** The strides of a view's result, from those of its input. */
-function viewStrides(op: Operation, strides: readonly Index[]): readonly Index[] {
-  if (mg.Transpose.is(op)) return mg.swapLastTwo(strides);
-  if (mg.Permute.is(op)) return mg.Permute.view(op).permutation.map((axis) => strides[axis]);
-  return [...new Array<Index>(rankOf(op.results[0]) - strides.length).fill(0), ...strides];
+/** Where a view's result is, from where its input is. */
+function viewed({ index }: VectorEmitter, op: Operation, placement: Placement): Placement {
+  const { offset, strides } = placement;
+  const [from, to] = [op.uses[0].value, op.results[0]].map((value) => (value as mg.Tensor).type.shape);
+  if (mg.Transpose.is(op)) return { ...placement, strides: mg.swapLastTwo(strides) };
+  if (mg.Permute.is(op)) return { ...placement, strides: mg.Permute.view(op).permutation.map((axis) => strides[axis]) };
+  if (mg.Slice.is(op))
+    return {
+      ...placement,
+      offset: index.add(offset, ...mg.Slice.view(op).offsets.map((start, axis) => index.mul(start, strides[axis]))),
+    };
+  if (!mg.Reshape.is(op))
+    return { ...placement, strides: [...new Array<Index>(to.length - from.length).fill(0), ...strides] };
+  const kept = strides.filter((_, axis) => from[axis] !== 1).reverse();
+  return { ...placement, strides: to.map((size) => (size === 1 ? 0 : (kept.pop() ?? 0))) };
 }
 
 /** Sorts the values of a kernel into those in memory, those that are one number, and those that are computed. */
@@ -72,8 +82,7 @@ class Operands {
     else if (mg.Read.is(op)) this.placements.set(result, this.dense(source, result));
     else if (mg.Write.is(op)) this.written.set(source, this.dense(buffer, source));
     else if (uniform) this.uniforms.set(result, uniform);
-    else if (placement)
-      this.placements.set(result, this.placed(result, { ...placement, strides: viewStrides(op, placement.strides) }));
+    else if (placement) this.placements.set(result, this.placed(result, viewed(this.e, op, placement)));
     else this.ops.push(op);
     if (mg.Matmul.is(op)) for (const operand of op.operands) this.putInMemory(operand);
   }

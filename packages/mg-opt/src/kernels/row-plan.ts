@@ -1,6 +1,6 @@
 import type { Operation, Value } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
-import { REDUCTION_RULES, type ReductionRule } from "../emit/arithmetic.ts";
+import { type ReductionRule, reductionRule } from "../emit/arithmetic.ts";
 import type { Index } from "../emit/index-math.ts";
 import { isColumnReduction } from "../fusion/kernel-ops.ts";
 import { groupBy } from "../group-by.ts";
@@ -94,7 +94,7 @@ export class RowPlan {
         return {
           value: input,
           target: isColumnReduction(op) ? targets.get(result) : undefined,
-          reduction: { result, rule: REDUCTION_RULES[kind] },
+          reduction: { result, rule: reductionRule(kind) },
         };
       });
     return [...stores, ...reductions];

@@ -3,7 +3,7 @@
 import { definedBy, type OpDefinition, type Operation, type Value } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { computeElement, isElementwise, type ReductionRule } from "../emit/arithmetic.ts";
-import { exp, log, reciprocalOf } from "./vector-math.ts";
+import { exp, log, reciprocalOf, tanh } from "./vector-math.ts";
 import type { VectorEmitter } from "./vectors.ts";
 
 /** Gives the elements of tensors at one place in a row. */
@@ -20,6 +20,10 @@ const WORK = new Map<OpDefinition, number>([
   [mg.Sqrt, 24],
   [mg.Exp, 28],
   [mg.Log, 44],
+  [mg.Tanh, 64],
+  [mg.Random, 24],
+  // These call the C library for each element.
+  ...[mg.Pow, mg.Mod, mg.Atan2, mg.Sin, mg.Cos, mg.Erf].map((definition): [OpDefinition, number] => [definition, 600]),
 ]);
 
 /** Roughly how many simple operations one element takes. */
@@ -56,6 +60,7 @@ const TUNED = new Map<OpDefinition, (e: VectorEmitter, op: Operation, lanes: Eva
   [mg.Sub, addOrSubtract],
   [mg.Div, divideByReciprocal],
   [mg.Exp, (e, op, lanes) => exp(e, lanes.elementsOf(op.uses[0].value))],
+  [mg.Tanh, (e, op, lanes) => tanh(e, lanes.elementsOf(op.uses[0].value))],
   [mg.Log, (e, op, lanes) => log(e, lanes.elementsOf(op.uses[0].value))],
 ]);
 

@@ -1,4 +1,4 @@
-// `exp` and `log` as branch-free arithmetic, for scalars and vectors alike. Each polynomial interpolates its function
+// `exp`, `log` and `tanh` as branch-free arithmetic, for scalars and vectors alike. Each polynomial interpolates its function
 // at the Chebyshev points of the range given beside it.
 import type { Value } from "@mountain-goat/ir-core";
 import { arith, math } from "@mountain-goat/ir-core/dialects";
@@ -22,6 +22,15 @@ const EXP_TAIL = [
 const LOG_TAIL = [
   0.666666666666667, 0.3999999999989945, 0.28571428626001427, 0.22222211130560726, 0.18182889433757515,
   0.15331711346672997, 0.14616576421644387,
+];
+
+const TANH_SERIES_LIMIT = 0.625;
+
+/** (tanh(x) - x) / x^3, in powers of x^2, up to that limit. */
+const TANH_TAIL = [
+  -0.3333333333333333, 0.13333333333333042, -0.05396825396789699, 0.021869488519008305, -0.008863235103240878,
+  0.0035921217511549622, -0.0014557754120478055, 0.0005896606577757043, -0.0002375906496055562, 9.257116129556769e-5,
+  -3.12011014257974e-5, 6.485163482793113e-6,
 ];
 
 /** The even and the odd powers go in separate chains, which halves the wait for the result. */
@@ -80,6 +89,15 @@ export function log(e: VectorEmitter, x: Value): Value {
     f.select(f.compare(x, "oeq", 0), Number.NEGATIVE_INFINITY, Number.NaN),
     finite,
   );
+}
+
+/** Near 0 the formula in `exp` would cancel, so a series takes over. */
+export function tanh(e: VectorEmitter, x: Value): Value {
+  const f = e.float;
+  const [size, square] = [f.apply(math.AbsF, x), f.mul(x, x)];
+  const near = e.multiplyAdd(f.mul(size, square), polynomial(e, square, TANH_TAIL), size);
+  const far = f.sub(1, f.div(2, f.add(exp(e, f.add(size, size)), 1)));
+  return f.binary(math.CopySign, f.select(f.compare(size, "olt", TANH_SERIES_LIMIT), near, far), x);
 }
 
 /** `x / divisor` as `x * scale * factor`, where the scale keeps the reciprocal from overflowing or underflowing. */

@@ -1,123 +1,24 @@
-// Turns a function's tensors into buffers. A buffer has one owner, who frees it after its last use or hands it on.
-// A function only borrows its arguments, and its caller owns its results.
-import {
-  type Block,
-  Builder,
-  failOp,
-  type MemRefType,
-  type OpDefinition,
-  type Operation,
-  type OpView,
-  ShapedType,
-  Value,
-} from "@mountain-goat/ir-core";
-import { func, memref, mg, tensor } from "@mountain-goat/ir-core/dialects";
+// Turns a function's tensors into buffers. A function only borrows its arguments, and its caller owns its results.
+import { type Block, Builder, failOp, type MemRefType, type Operation, Value } from "@mountain-goat/ir-core";
+import { func, memref, mg, scf, tensor } from "@mountain-goat/ir-core/dialects";
 import { computeElement, isElementwise } from "../emit/arithmetic.ts";
-import { allocate, castBuffer, reshapeBuffer } from "../emit/buffers.ts";
+import { castBuffer, countAsFloat, reshapeBuffer } from "../emit/buffers.ts";
 import { Emitter } from "../emit/emitter.ts";
 import type { Index } from "../emit/index-math.ts";
-import { type MatmulOrder, NestWriter, nestFor } from "../plain/nests.ts";
+import { entry } from "../op-table.ts";
+import { NestWriter } from "../plain/nest-writer.ts";
+import { changesItsInput, nestFor } from "../plain/nests.ts";
+import { Checks } from "../runtime/checks.ts";
+import { IO_LOWERINGS } from "../runtime/lower-io.ts";
 import { blocksOf, isTensor, rankOf, touchesTensors } from "../tensors/tensor-code.ts";
-import { type CallSize, type Convention, convertSignature } from "./conventions.ts";
-import { isAlias, Lifetimes } from "./lifetimes.ts";
+import { BlockBuffers, FunctionBuffers } from "./block-buffers.ts";
+import { type CallSize, convertSignature } from "./conventions.ts";
+import { isAlias } from "./lifetimes.ts";
+import { CONTROL_FLOW_LOWERINGS } from "./lower-control-flow.ts";
+import type { BlockEnd, BufferizeOptions, Lowering, LoweringContext } from "./lowering.ts";
 import type { ModuleBuffers } from "./module-buffers.ts";
 
-export interface BufferizeOptions {
-  readonly matmulOrder?: MatmulOrder;
-  /** By the name of the callee. */
-  readonly conventions?: ReadonlyMap<string, Convention>;
-}
-
-/** The buffers of the tensors that one block defines. */
-class BlockBuffers {
-  readonly lifetimes: Lifetimes;
-  /** By root, the buffers that this block must free or hand on. */
-  private readonly owned = new Map<Value, Value>();
-  /** Tensors that are best computed straight into the buffer to which they will be written. */
-  private readonly destinations = new Map<Value, Value>();
-
-  constructor(
-    private readonly block: Block,
-    readonly shared: ModuleBuffers,
-    readonly options: BufferizeOptions,
-    private readonly buffers: Map<Value, Value>,
-  ) {
-    this.lifetimes = new Lifetimes(block);
-    const writes = block.ops.flatMap((op) => mg.Write.match(op) ?? []).filter(({ buffer }) => buffer.argument);
-    for (const { input, buffer } of writes) this.destinations.set(input, buffer);
-  }
-
-  /** Anything that is not a tensor stands for itself. */
-  of(value: Value): Value {
-    return this.buffers.get(value) ?? value;
-  }
-
-  borrow(value: Value, buffer: Value): void {
-    if (isTensor(value)) this.buffers.set(value, buffer);
-    else value.replaceUsesWith(buffer);
-  }
-
-  own(value: Value, buffer: Value): void {
-    this.borrow(value, buffer);
-    if (rankOf(value) > 0) this.owned.set(value, buffer);
-  }
-
-  /** A buffer for a result: its destination, else that of a `donor` that this op is the last to need, else a new one. */
-  provide(e: Emitter, result: Value, sizes: () => Index[], donors: readonly Value[] = []): Value {
-    const destination = this.destinations.get(result);
-    const donor = donors.find((value) => result.definingOp && this.isSpent(value, result.definingOp));
-    if (destination) this.borrow(result, destination);
-    else if (donor) {
-      const root = this.lifetimes.rootOf(donor);
-      this.borrow(result, this.of(donor));
-      this.owned.set(result, this.owned.get(root) as Value).delete(root);
-    } else this.own(result, allocate(e, sizes(), mg.bufferTypeOf(result.type) as MemRefType));
-    return this.of(result);
-  }
-
-  /** A buffer that the receiver will own: the tensor's own if this block has it to give, else a copy. */
-  handOver(e: Emitter, value: Value): Value {
-    const source = this.of(value);
-    if (rankOf(value) === 0 || this.owned.delete(this.lifetimes.rootOf(value))) return source;
-    const target = allocate(e, e.index.sizesOf(source));
-    e.create(memref.Copy, { source, target });
-    return target;
-  }
-
-  lower(): void {
-    const replaced = this.block.ops.filter((op) => {
-      const isReplaced = touchesTensors(op);
-      const after = Builder.after(op);
-      if (isReplaced) loweringFor(op)(op, new Emitter(Builder.before(op)), this);
-      else for (const inner of blocksOf(op)) new BlockBuffers(inner, this.shared, this.options, this.buffers).lower();
-      for (const root of this.lifetimes.endingAt(op)) {
-        const buffer = this.owned.get(root);
-        if (buffer) after.create(memref.Dealloc, { memref: buffer });
-      }
-      return isReplaced;
-    });
-    for (const op of replaced.reverse()) op.erase();
-  }
-
-  /** Whether this block owns the tensor's buffer, and nothing but this one use of it is left. */
-  private isSpent(value: Value, user: Operation): boolean {
-    const root = this.lifetimes.rootOf(value);
-    const uses = user.operands.filter((operand) => this.lifetimes.rootOf(operand) === root);
-    return this.owned.has(root) && this.lifetimes.endsAt(value, user) && uses.length === 1;
-  }
-}
-
-type Lowering = (op: Operation, e: Emitter, buffers: BlockBuffers) => void;
-
-const lowering = <Definition extends OpDefinition>(
-  definition: Definition,
-  lower: (view: OpView<Definition>, e: Emitter, buffers: BlockBuffers) => void,
-): [OpDefinition, Lowering] => [
-  definition,
-  (op, e, buffers) => lower(definition.view(op) as OpView<Definition>, e, buffers),
-];
-
-function resultSizes(op: Operation, e: Emitter, buffers: BlockBuffers): Index[] {
+function resultSizes(op: Operation, { e, buffers }: LoweringContext): Index[] {
   const sizeOf = (extent: mg.Extent): Index => {
     if (typeof extent === "number" || extent instanceof Value) return extent;
     return "tensor" in extent
@@ -127,49 +28,69 @@ function resultSizes(op: Operation, e: Emitter, buffers: BlockBuffers): Index[] 
   return (mg.shapeRuleOf(op) as mg.ShapeRule).result.map(sizeOf);
 }
 
-const lowerComputation: Lowering = (op, e, buffers) => {
-  const [result] = op.results;
-  const inputs = op.operands.map((operand) => buffers.of(operand));
+const lowerComputation: Lowering = (op, context) => {
+  const { e, buffers, shared, matmulOrder = "ijk" } = context;
+  const [[result], inputs] = [op.results, op.operands.map((operand) => buffers.of(operand))];
+  const [w, checks] = [new NestWriter(e), new Checks(e, shared.runtime)];
   if (rankOf(result) > 0) {
-    const output = buffers.provide(e, result, () => resultSizes(op, e, buffers));
-    nestFor(op)?.(op, new NestWriter(e, inputs, output, buffers.options.matmulOrder ?? "ijk"));
+    const output = changesItsInput(op)
+      ? buffers.takeOver(e, result, op.uses[0].value)
+      : buffers.provide(e, result, () => resultSizes(op, context));
+    nestFor(op)?.(op, { w, checks, inputs, output, matmulOrder });
   } else if (isElementwise(op)) buffers.borrow(result, computeElement(e.float, op, inputs));
   else {
-    const { type } = inputs[0];
-    const indices = type instanceof ShapedType ? type.shape.map(() => e.index.value(0)) : undefined;
-    buffers.borrow(result, indices ? e.value(memref.Load, { memref: inputs[0], indices }) : inputs[0]);
+    const place = (size: Index): Index =>
+      mg.Take.is(op) ? checks.position(checks.wholeNumber(inputs[1], "an index"), size) : 0;
+    buffers.borrow(result, w.load(inputs[0], w.sizesOf(inputs[0]).map(place)));
   }
 };
 
-const lowerAlias: Lowering = (op, e, buffers) => {
+const lowerAlias: Lowering = (op, context) => {
+  const { e, buffers } = context;
   const [source, [result]] = [buffers.of(op.uses[0].value), op.results];
   const type = mg.bufferTypeOf(result.type) as MemRefType;
   buffers.borrow(
     result,
-    mg.Reshape.is(op)
-      ? reshapeBuffer(e, source, resultSizes(op, e, buffers), type)
-      : castBuffer(e.builder, source, type),
+    mg.Reshape.is(op) ? reshapeBuffer(e, source, resultSizes(op, context), type) : castBuffer(e.builder, source, type),
   );
 };
 
-const LOWERINGS = new Map([
-  lowering(mg.Constant, ({ value, result }, e, buffers) =>
-    buffers.borrow(result, buffers.shared.constant(e.builder, value)),
+const LOWERINGS = new Map<unknown, Lowering>([
+  ...CONTROL_FLOW_LOWERINGS,
+  ...IO_LOWERINGS,
+  entry(mg.Constant, ({ value, result }, { e, buffers, shared }) =>
+    buffers.borrow(result, shared.constant(e.builder, value)),
   ),
-  lowering(mg.Read, ({ buffer, result }, _, buffers) => buffers.borrow(result, buffer)),
-  lowering(mg.Write, ({ input, buffer }, e, buffers) => {
+  entry(mg.Read, ({ buffer, result }, { buffers }) => buffers.borrow(result, buffer)),
+  entry(mg.Write, ({ input, buffer }, { e, buffers }) => {
     if (buffers.of(input) !== buffer) e.create(memref.Copy, { source: buffers.of(input), target: buffer });
   }),
-  lowering(mg.Print, ({ op, input }, e, buffers) => buffers.shared.print(e.builder, op, buffers.of(input))),
-  lowering(tensor.Cast, ({ source, result }, _, buffers) => buffers.borrow(result, buffers.of(source))),
-  lowering(tensor.Dim, ({ source, index, result }, e, buffers) =>
+  entry(mg.FromIndex, ({ input, result }, { e, buffers }) => buffers.borrow(result, countAsFloat(e, input))),
+  entry(mg.IsTrue, ({ input, result }, { e, buffers }) =>
+    buffers.borrow(result, e.float.compare(buffers.of(input), "une", 0)),
+  ),
+  entry(mg.ToIndex, ({ input, what, result }, { e, buffers, shared }) =>
+    buffers.borrow(result, new Checks(e, shared.runtime).wholeNumber(buffers.of(input), what)),
+  ),
+  entry(mg.Assert, ({ input, message }, { e, buffers, shared }) => {
+    const [w, buffer] = [new NestWriter(e), buffers.of(input)];
+    w.forEach(w.sizesOf(buffer), (indices) =>
+      new Checks(e, shared.runtime).failIf(e.float.compare(w.load(buffer, indices), "oeq", 0), "mg_fail", message),
+    );
+  }),
+  entry(mg.Grad, ({ op }) => failOp(op, "must be replaced first, by --mg-autodiff")),
+  entry(tensor.Cast, ({ source, result }, { buffers }) => buffers.borrow(result, buffers.of(source))),
+  entry(tensor.Dim, ({ source, index, result }, { e, buffers }) =>
     buffers.borrow(result, e.value(memref.Dim, { source: buffers.of(source), index })),
   ),
-  lowering(func.Return, ({ values }, e, buffers) => {
+  entry(tensor.Extract, ({ op, indices, result }, { e, buffers }) =>
+    buffers.borrow(result, new NestWriter(e).load(buffers.of(op.uses[0].value), indices)),
+  ),
+  entry(func.Return, ({ values }, { e, buffers }) => {
     e.create(func.Return, { values: values.map((value) => buffers.handOver(e, value)) });
   }),
-  lowering(func.Call, ({ callee, args, results }, e, buffers) => {
-    const { destinations = [], overwritable = [] } = buffers.options.conventions?.get(callee) ?? {};
+  entry(func.Call, ({ callee, args, results }, { e, buffers, conventions }) => {
+    const { destinations = [], overwritable = [] } = conventions?.get(callee) ?? {};
     const inputs = args.map((argument) => buffers.of(argument));
     const sizeOf = (size: CallSize): Index => {
       if (typeof size === "number") return size;
@@ -191,19 +112,61 @@ const LOWERINGS = new Map([
 
 function loweringFor(op: Operation): Lowering {
   if (isAlias(op)) return lowerAlias;
-  const known = LOWERINGS.get(op.definition) ?? (nestFor(op) && lowerComputation);
-  return known ?? failOp(op, "works on tensors, and stage 2 has no lowering for it");
+  return (
+    LOWERINGS.get(op.definition) ??
+    (nestFor(op) && lowerComputation) ??
+    failOp(op, "works on tensors, and stage 2 has no lowering for it")
+  );
+}
+
+/** Ends a block of a loop or a branch. It goes in front of the old terminator, which is then erased. */
+function endBlock(old: Operation, { homeless }: BlockEnd, { e, buffers }: LoweringContext): void {
+  const controls = scf.Condition.is(old) ? old.operands.slice(0, 1) : [];
+  const values = homeless(old.operands.slice(controls.length)).map((value) => buffers.handOver(e, value));
+  buffers.settle(e);
+  buffers.release(old, e.builder);
+  e.builder.generic(old.definition, { operands: [...controls, ...values] });
+}
+
+function lowerBlock(
+  block: Block,
+  outer: FunctionBuffers,
+  shared: ModuleBuffers,
+  options: BufferizeOptions,
+  end?: BlockEnd,
+): void {
+  const buffers = new BlockBuffers(block, outer, end?.homes);
+  const lowerNested = (inner: Block, innerEnd?: BlockEnd): void => lowerBlock(inner, outer, shared, options, innerEnd);
+  const replaced = block.ops.filter((op) => {
+    const context = (): LoweringContext => ({
+      ...options,
+      e: new Emitter(Builder.before(op)),
+      buffers,
+      shared,
+      lowerNested,
+    });
+    if (end && op === block.last) {
+      endBlock(op, end, context());
+      return true;
+    }
+    const [isReplaced, after] = [touchesTensors(op) || IO_LOWERINGS.has(op.definition), Builder.after(op)];
+    if (isReplaced) loweringFor(op)(op, context());
+    else for (const inner of blocksOf(op)) lowerNested(inner);
+    buffers.release(op, after);
+    return isReplaced;
+  });
+  for (const op of replaced.reverse()) op.erase();
 }
 
 export function bufferize(owner: Operation, shared: ModuleBuffers, options: BufferizeOptions): void {
   convertSignature(owner);
-  const buffers = new Map<Value, Value>();
+  const outer = new FunctionBuffers();
   for (const block of blocksOf(owner)) {
     const crossing = block.ops.find((op) =>
       op.results.some((result) => isTensor(result) && result.users.some((user) => !user.ancestorIn(block))),
     );
     if (crossing)
       failOp(crossing, "gives a tensor that is used in another block; stage 2 needs scf, not cf, around tensors");
-    new BlockBuffers(block, shared, options, buffers).lower();
+    lowerBlock(block, outer, shared, options);
   }
 }

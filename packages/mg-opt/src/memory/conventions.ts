@@ -19,7 +19,7 @@ export interface Convention {
 function kernelSize(extent: mg.Extent): CallSize {
   if (typeof extent === "number") return extent;
   if (extent instanceof Value) return { argument: extent.position };
-  if (!("tensor" in extent)) throw new Error("a kernel does not reshape");
+  if (!("tensor" in extent)) throw new Error("no op in a kernel has a product for a size");
   const { definingOp, position } = extent.tensor;
   if (!definingOp) return { argument: position, axis: extent.axis };
   const rule = mg.shapeRuleOf(definingOp);

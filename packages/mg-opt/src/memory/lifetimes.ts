@@ -9,20 +9,28 @@ export const isAlias = (op: Operation): boolean =>
 
 /** Says which tensors share a buffer, and after which op of a block no one needs that buffer. */
 export class Lifetimes {
-  private readonly roots = new Map<Value, Value>();
-  private readonly lastUses = new Map<Value, Operation>();
+  /** For each root, the op of this block that last needs it, and how often that op uses it, its regions included. */
+  private readonly lastUses = new Map<Value, { op: Operation; count: number }>();
   private readonly deaths: ReadonlyMap<Operation | undefined, Value[]>;
 
-  constructor(block: Block) {
-    for (let op = block.first; op; op = op.next) {
-      const outer = op;
+  constructor(
+    block: Block,
+    /** Shared by all the blocks of a function. */
+    private readonly roots: Map<Value, Value>,
+  ) {
+    const note = (value: Value, op: Operation): void => {
+      if (rankOf(value) === 0) return;
+      const earlier = this.lastUses.get(this.rootOf(value));
+      this.lastUses.set(this.rootOf(value), { op, count: earlier?.op === op ? earlier.count + 1 : 1 });
+    };
+    for (const outer of block.ops) {
       outer.walk((inner) => {
-        if (isAlias(inner)) this.roots.set(inner.results[0], this.rootOf(inner.uses[0].value));
-        for (const { value } of inner.uses) if (rankOf(value) > 0) this.lastUses.set(this.rootOf(value), outer);
+        if (isAlias(inner)) roots.set(inner.results[0], this.rootOf(inner.uses[0].value));
+        for (const { value } of inner.uses) note(value, outer);
       });
-      for (const result of op.results) if (rankOf(result) > 0) this.lastUses.set(this.rootOf(result), op);
+      for (const result of outer.results) note(result, outer);
     }
-    this.deaths = groupBy(this.lastUses.keys(), (root) => this.lastUses.get(root));
+    this.deaths = groupBy(this.lastUses.keys(), (root) => this.lastUses.get(root)?.op);
   }
 
   /** The tensor that the buffer was made for. */
@@ -30,8 +38,14 @@ export class Lifetimes {
     return this.roots.get(value) ?? value;
   }
 
-  endsAt(value: Value, op: Operation): boolean {
-    return this.lastUses.get(this.rootOf(value)) === op;
+  isNeeded(value: Value): boolean {
+    return this.lastUses.has(this.rootOf(value));
+  }
+
+  /** How often the op uses the tensor's buffer, if nothing after it does; else 0. */
+  finalUses(value: Value, op: Operation): number {
+    const last = this.lastUses.get(this.rootOf(value));
+    return last?.op === op ? last.count : 0;
   }
 
   /** The roots whose buffers are last needed by the op. */

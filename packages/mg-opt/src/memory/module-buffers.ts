@@ -20,7 +20,7 @@ export class ModuleBuffers {
   private readonly globals = new Map<DenseElementsAttr, string>();
   private readonly printers = new Map<Type, string>();
 
-  constructor(private readonly runtime: RuntimeCalls) {}
+  constructor(readonly runtime: RuntimeCalls) {}
 
   constant(builder: Builder, value: DenseElementsAttr): Value {
     if (value.type.rank === 0) return arith.constant(builder, value.element(0));

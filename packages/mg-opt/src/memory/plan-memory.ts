@@ -1,4 +1,11 @@
-import { definePass, integerOption, type Operation, referencedSymbols, SymbolTable } from "@mountain-goat/ir-core";
+import {
+  definePass,
+  integerOption,
+  type Operation,
+  referencedSymbols,
+  rewriteGreedily,
+  SymbolTable,
+} from "@mountain-goat/ir-core";
 import { func, memref } from "@mountain-goat/ir-core/dialects";
 import { isKernel } from "../fusion/kernel-ops.ts";
 import { RuntimeCalls } from "../runtime/runtime-calls.ts";
@@ -7,6 +14,7 @@ import { isSealed, sealSymbols } from "../tensors/seal-symbols.ts";
 import { tensorFunctions } from "../tensors/tensor-code.ts";
 import { bufferize } from "./bufferize.ts";
 import { convertSignature, passDestinations } from "./conventions.ts";
+import { hoistBuffers } from "./hoist-buffers.ts";
 import { ModuleBuffers } from "./module-buffers.ts";
 import { packBuffers } from "./pack-buffers.ts";
 
@@ -41,10 +49,11 @@ export const planMemoryPass = definePass({
       }
       const written = new Set(allocsIn(op));
       bufferize(op, shared, { conventions });
-      packBuffers(
-        op,
-        allocsIn(op).filter((alloc) => !written.has(alloc)),
-      );
+      // Folding traces each size to where it came from, which shows the buffers that are the same on every trip.
+      if (allocsIn(op).some((alloc) => alloc.uses.length > 0)) rewriteGreedily(op, [], registry);
+      const allocs = allocsIn(op).filter((alloc) => !written.has(alloc));
+      packBuffers(op, allocs);
+      hoistBuffers(op, allocs);
     }
   },
 });

@@ -3,11 +3,11 @@ import { KERNEL } from "../fusion/kernel-ops.ts";
 import { bufferize } from "../memory/bufferize.ts";
 import { ModuleBuffers } from "../memory/module-buffers.ts";
 import { exportFunctions } from "../runtime/c-interface.ts";
+import { lowerChecks } from "../runtime/checks.ts";
 import { RuntimeCalls } from "../runtime/runtime-calls.ts";
 import { checkSizes, SIZES_CHECKED } from "../tensors/check-sizes.ts";
 import { sealSymbols } from "../tensors/seal-symbols.ts";
 import { tensorFunctions } from "../tensors/tensor-code.ts";
-import { lowerChecks } from "./lower-checks.ts";
 
 export const convertMgToAffinePass = definePass({
   name: "convert-mg-to-affine",

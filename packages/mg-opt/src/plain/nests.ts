@@ -1,110 +1,140 @@
-// The plain lowering of each computation: a nest of scalar affine loops, with every sum taken in index order.
-import { type OpDefinition, type Operation, type OpView, ShapedType, type Value } from "@mountain-goat/ir-core";
-import { affine, mg } from "@mountain-goat/ir-core/dialects";
-import { computeElement, isElementwise, REDUCTION_RULES } from "../emit/arithmetic.ts";
+// The plain lowering of each computation: a nest of scalar loops, with every sum taken in index order.
+import { constantIntegerOf, type Operation, type Value } from "@mountain-goat/ir-core";
+import { mg } from "@mountain-goat/ir-core/dialects";
+import { computeElement, isElementwise, reductionRule } from "../emit/arithmetic.ts";
 import { countAsFloat } from "../emit/buffers.ts";
-import type { Emitter } from "../emit/emitter.ts";
 import type { Index } from "../emit/index-math.ts";
+import { entry, type OpAction } from "../op-table.ts";
+import type { Checks } from "../runtime/checks.ts";
+import { writeArgsort } from "./argsort.ts";
+import type { Indices, NestWriter } from "./nest-writer.ts";
 
 export type MatmulOrder = "ijk" | "ikj";
 
-/** Writes the loops of one op. Its operands are buffers, or numbers where they have rank 0. */
-export class NestWriter {
-  constructor(
-    readonly e: Emitter,
-    readonly inputs: readonly Value[],
-    readonly output: Value,
-    readonly matmulOrder: MatmulOrder,
-  ) {}
-
-  forEach(sizes: readonly Index[], body: (indices: readonly Index[]) => void, outer: readonly Index[] = []): void {
-    if (outer.length === sizes.length) {
-      body(outer);
-      return;
-    }
-    affine.buildFor(this.e.builder, 0, sizes[outer.length], (builder, i) => {
-      this.e.inside(builder, () => this.forEach(sizes, body, [...outer, i]));
-    });
-  }
-
-  load(buffer: Value, indices: readonly Index[]): Value {
-    return buffer.type instanceof ShapedType ? affine.load(this.e.builder, buffer, indices) : buffer;
-  }
-
-  /** Sets every element of the output. */
-  fill(element: (indices: readonly Index[]) => Value): void {
-    this.forEach(this.e.index.sizesOf(this.output), (indices) =>
-      affine.store(this.e.builder, element(indices), this.output, indices),
-    );
-  }
-
-  update(indices: readonly Index[], change: (element: Value) => Value): void {
-    affine.store(this.e.builder, change(this.load(this.output, indices)), this.output, indices);
-  }
+export interface NestContext {
+  readonly w: NestWriter;
+  readonly checks: Checks;
+  /** What stands for each operand. */
+  readonly inputs: readonly Value[];
+  /** For an op that `changesItsInput`, it holds that input already. */
+  readonly output: Value;
+  readonly matmulOrder: MatmulOrder;
 }
 
-type Nest = (op: Operation, writer: NestWriter) => void;
+export const changesItsInput = (op: Operation | undefined): boolean => mg.Update.is(op) || mg.AddAt.is(op);
 
-const nest = <Definition extends OpDefinition>(
-  definition: Definition,
-  write: (view: OpView<Definition>, writer: NestWriter) => void,
-): [OpDefinition, Nest] => [definition, (op, writer) => write(definition.view(op) as OpView<Definition>, writer)];
+const shifted = ({ e }: NestWriter, indices: Indices, offsets: readonly Value[]): Indices =>
+  offsets.map((offset, axis) => e.index.add(indices[axis] ?? 0, constantIntegerOf(offset) ?? offset));
 
-const NESTS = new Map([
-  nest(mg.Broadcast, ({ input: { type } }, w) =>
-    w.fill((indices) =>
+/** Calls `body` for each element that `mg.take` takes from `source`, with its indices in the result and in the source. */
+function forEachTaken(
+  { w, checks }: NestContext,
+  source: Value,
+  picks: Value,
+  body: (taken: Indices, from: Indices) => void,
+): void {
+  const [count, ...rest] = w.sizesOf(source);
+  w.forEach(w.sizesOf(picks), (outer) => {
+    const place = checks.position(checks.wholeNumber(w.load(picks, outer), "an index"), count);
+    w.forEach(rest, (inner) => body([...outer, ...inner], [place, ...inner]));
+  });
+}
+
+const NESTS = new Map<unknown, OpAction<NestContext>>([
+  entry(mg.Broadcast, ({ input: { type } }, { w, inputs, output }) =>
+    w.fill(output, (indices) =>
       w.load(
-        w.inputs[0],
+        inputs[0],
         indices.slice(indices.length - type.rank).map((i, axis) => (type.shape[axis] === 1 ? 0 : i)),
       ),
     ),
   ),
   // Only a scalar comes here: any other tensor keeps its buffer.
-  nest(mg.Reshape, (_, w) => w.fill(() => w.inputs[0])),
-  nest(mg.Transpose, (_, w) => w.fill((indices) => w.load(w.inputs[0], mg.swapLastTwo(indices)))),
-  nest(mg.Permute, ({ permutation }, w) =>
-    w.fill((indices) =>
+  entry(mg.Reshape, (_, { w, inputs, output }) => w.fill(output, () => inputs[0])),
+  entry(mg.Transpose, (_, { w, inputs, output }) =>
+    w.fill(output, (indices) => w.load(inputs[0], mg.swapLastTwo(indices))),
+  ),
+  entry(mg.Permute, ({ permutation }, { w, inputs, output }) =>
+    w.fill(output, (indices) =>
       w.load(
-        w.inputs[0],
+        inputs[0],
         indices.map((_, axis) => indices[permutation.indexOf(axis)]),
       ),
     ),
   ),
-  nest(mg.Reduce, ({ axis, kind }, w) => {
-    const { float, index } = w.e;
-    const { identity, combine, averages } = REDUCTION_RULES[kind];
-    const sizes = index.sizesOf(w.inputs[0]);
-    w.fill(() => float.constant(identity));
+  entry(mg.Iota, (_, { w, output }) => w.fill(output, ([i]) => countAsFloat(w.e, i))),
+  entry(mg.Slice, ({ offsets }, { w, inputs, output }) =>
+    w.fill(output, (indices) => w.load(inputs[0], shifted(w, indices, offsets))),
+  ),
+  entry(mg.Update, ({ offsets }, { w, inputs: [, part], output }) =>
+    w.forEach(w.sizesOf(part), (indices) => w.store(w.load(part, indices), output, shifted(w, indices, offsets))),
+  ),
+  entry(mg.Take, (_, context) => {
+    const {
+      w,
+      inputs: [source, picks],
+      output,
+    } = context;
+    forEachTaken(context, source, picks, (taken, from) => w.store(w.load(source, from), output, taken));
+  }),
+  entry(mg.AddAt, (_, context) => {
+    const {
+      w,
+      inputs: [, picks, values],
+      output,
+    } = context;
+    forEachTaken(context, output, picks, (taken, from) =>
+      w.update(output, from, (total) => w.e.float.add(total, w.load(values, taken))),
+    );
+  }),
+  entry(mg.Argsort, (_, { w, inputs, output }) => writeArgsort(w, inputs[0], output)),
+  entry(mg.Cumsum, ({ axis, reverse }, { w, inputs: [input], output }) => {
+    const { e } = w;
+    const sizes = w.sizesOf(input);
+    w.forEach(sizes.toSpliced(axis, 1), (others) => {
+      // Starting from -0 leaves the first element as it is.
+      e.fold({ to: sizes[axis] }, [e.float.constant(-0)], (step, [total]) => {
+        const indices = others.toSpliced(axis, 0, reverse ? e.index.sub(e.index.add(sizes[axis], -1), step) : step);
+        const next = e.float.add(total, w.load(input, indices));
+        w.store(next, output, indices);
+        return [next];
+      });
+    });
+  }),
+  entry(mg.Reduce, ({ axis, kind }, { w, inputs: [input], output }) => {
+    const { float } = w.e;
+    const { identity, combine, averages } = reductionRule(kind);
+    const sizes = w.sizesOf(input);
+    w.fill(output, () => float.constant(identity));
     w.forEach(sizes, (indices) =>
-      w.update(indices.with(axis, 0), (total) => combine(float, total, w.load(w.inputs[0], indices))),
+      w.update(output, indices.with(axis, 0), (total) => combine(float, total, w.load(input, indices))),
     );
     if (!averages) return;
     const count = countAsFloat(w.e, sizes[axis]);
-    w.fill((indices) => float.div(w.load(w.output, indices), count));
+    w.fill(output, (indices) => float.div(w.load(output, indices), count));
   }),
-  nest(mg.Matmul, (_, w) => {
-    const { float, index } = w.e;
-    const [lhs, rhs] = w.inputs;
-    const [[rows, columns], [, depth]] = [index.sizesOf(w.output), index.sizesOf(lhs)];
-    const inOrder = (axes: readonly Index[]): readonly Index[] =>
-      w.matmulOrder === "ijk" ? axes : mg.swapLastTwo(axes);
-    w.fill(() => float.constant(0));
-    w.forEach(inOrder([rows, columns, depth]), (indices) => {
-      const [i, j, k] = inOrder(indices);
-      w.update([i, j], (total) => float.add(total, float.mul(w.load(lhs, [i, k]), w.load(rhs, [k, j]))));
+  entry(mg.Matmul, (_, { w, inputs: [lhs, rhs], output, matmulOrder }) => {
+    const { float } = w.e;
+    const inOrder = (axes: Indices): Indices => (matmulOrder === "ijk" ? axes : mg.swapLastTwo(axes));
+    w.fill(output, () => float.constant(0));
+    w.forEach(inOrder([...w.sizesOf(output), w.sizesOf(lhs).at(-1) as Index]), (indices) => {
+      const [batch, [i, j, k]] = [indices.slice(0, -3), inOrder(indices).slice(-3)];
+      w.update(output, [...batch, i, j], (total) =>
+        float.add(total, float.mul(w.load(lhs, [...batch, i, k]), w.load(rhs, [...batch, k, j]))),
+      );
     });
   }),
 ]);
 
-const elementwiseNest: Nest = (op, w) =>
-  w.fill((indices) =>
+const elementwiseNest: OpAction<NestContext> = (op, { w, inputs, output }) =>
+  w.fill(output, (indices) =>
     computeElement(
       w.e.float,
       op,
-      w.inputs.map((input) => w.load(input, indices)),
+      inputs.map((input) => w.load(input, indices)),
     ),
   );
 
 /** Undefined for an op that is not a computation. */
-export const nestFor = (op: Operation): Nest | undefined =>
+export const nestFor = (op: Operation): OpAction<NestContext> | undefined =>
   isElementwise(op) ? elementwiseNest : NESTS.get(op.definition);

@@ -1,24 +1,47 @@
-import { Builder, definePass, isStaticShape, type Operation, unitAttr } from "@mountain-goat/ir-core";
+import { Builder, blockOf, definePass, type Operation, type OpView, unitAttr } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../emit/emitter.ts";
-import type { Index } from "../emit/index-math.ts";
+import { type Index, isKnown } from "../emit/index-math.ts";
+import { expandOps } from "./expand.ts";
 import { SizeTracker } from "./size-tracker.ts";
-import { isTensor, tensorFunctions } from "./tensor-code.ts";
+import { carriedBy, isAllStatic, isTensor, passedOnBy, tensorFunctions } from "./tensor-code.ts";
 
 /** On a module: every size that an op needs has been checked, so passes may reshape the code freely. */
 export const SIZES_CHECKED = "mg.sizes_checked";
 
-const isStatic = (op: Operation): boolean =>
-  [...op.operands, ...op.results].every((value) => isTensor(value) && isStaticShape(value.type.shape));
+/** A maximum, a minimum or the place of one needs something to choose from. */
+function checkNotEmpty({ op, input, axis, kind }: OpView<typeof mg.Reduce>, sizes: SizeTracker): void {
+  const size = sizes.of(input)[axis];
+  if (kind === "sum" || kind === "mean" || (isKnown(size) && size > 0)) return;
+  const e = new Emitter(Builder.before(op));
+  e.create(mg.CheckAtMost, {
+    first: e.index.value(1),
+    second: e.index.value(size),
+    message: `${kind} needs at least one element`,
+  });
+}
 
 function insertChecks(op: Operation, sizes: SizeTracker): void {
-  if (isStatic(op)) return;
+  if (mg.Reduce.is(op)) checkNotEmpty(mg.Reduce.view(op), sizes);
+  if (isAllStatic(op)) return;
   const check = (first: Index, second: Index, message: string): void => {
     if (first === second) return;
     const e = new Emitter(Builder.before(op));
     e.create(mg.CheckEqual, { first: e.index.value(first), second: e.index.value(second), message });
     sizes.equate(first, second);
   };
+  const initial = op.block?.last === op && op.parentOp ? carriedBy(op.parentOp) : [];
+  for (const [i, value] of initial.length > 0 ? passedOnBy(blockOf(op)).entries() : []) {
+    const before = initial[i];
+    if (!isTensor(value) || before?.type !== value.type) continue;
+    for (const [axis, size] of sizes.of(value).entries()) {
+      check(
+        size,
+        sizes.of(before as mg.Tensor)[axis],
+        `a tensor that a loop carries changes its size in dimension ${axis}`,
+      );
+    }
+  }
   const rule = mg.shapeRuleOf(op);
   for (const { first, second, what, where } of typeof rule === "object" ? (rule.requires ?? []) : []) {
     check(
@@ -38,13 +61,16 @@ function insertChecks(op: Operation, sizes: SizeTracker): void {
 
 export function checkSizes(module: Operation): void {
   if (module.attributes[SIZES_CHECKED]) return;
-  for (const func of tensorFunctions(module)) new SizeTracker(insertChecks).run(func);
+  for (const func of tensorFunctions(module)) {
+    new SizeTracker(insertChecks).run(func);
+    expandOps(func);
+  }
   module.setAttribute(SIZES_CHECKED, unitAttr);
 }
 
 export const checkSizesPass = definePass({
   name: "mg-check-sizes",
-  summary: "Write out, as mg.check_equal, what each op needs of its run-time sizes",
+  summary: "Write out, as mg.check_equal, what each op needs of its run-time sizes, and expand argmax and argmin",
   needsModule: true,
   run: checkSizes,
 });

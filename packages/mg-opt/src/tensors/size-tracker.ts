@@ -1,8 +1,8 @@
-import { Builder, constantIntegerOf, DYNAMIC, type Operation, Value } from "@mountain-goat/ir-core";
-import { arith, mg, tensor } from "@mountain-goat/ir-core/dialects";
+import { Builder, constantIntegerOf, DYNAMIC, type Operation, sameElements, Value } from "@mountain-goat/ir-core";
+import { arith, mg, scf, tensor } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../emit/emitter.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
-import { blocksOf, isTensor } from "./tensor-code.ts";
+import { blocksOf, carriedBy, isTensor, passedOnBy } from "./tensor-code.ts";
 
 /**
  * Follows sizes through a function, in order. Two sizes that are known to be equal are the same `Index`, and none
@@ -17,6 +17,7 @@ export class SizeTracker {
   constructor(private readonly visit: (op: Operation, sizes: SizeTracker) => void) {}
 
   run(parent: Operation): void {
+    const ends: (Index[] | undefined)[][] = [];
     for (const block of blocksOf(parent)) {
       this.equalities.push(new Map());
       for (const op of block.ops) {
@@ -25,7 +26,12 @@ export class SizeTracker {
         if (op.block) this.record(op);
         if (op.regions.length > 0) this.run(op);
       }
+      if (scf.If.is(parent))
+        ends.push(passedOnBy(block).map((value) => (isTensor(value) ? this.of(value) : undefined)));
       this.equalities.pop();
+    }
+    for (const [i, sizes] of ends[0]?.entries() ?? []) {
+      if (sizes && sameElements(sizes, ends[1][i] ?? [])) this.set(parent.results[i], sizes);
     }
   }
 
@@ -88,6 +94,14 @@ export class SizeTracker {
   private record(op: Operation): void {
     const check = mg.CheckEqual.match(op);
     if (check) this.equate(this.simplest(check.first), this.simplest(check.second));
+    // What a loop carries keeps its shape.
+    for (const [i, initial] of carriedBy(op).entries()) {
+      const holders = [op.results, ...blocksOf(op).map((block) => block.arguments.slice(-op.results.length))].map(
+        (values) => values[i],
+      );
+      for (const holder of holders)
+        if (isTensor(initial) && holder?.type === initial.type) this.set(holder, this.of(initial));
+    }
     const [result] = op.results;
     if (!result || !isTensor(result) || !result.type.shape.includes(DYNAMIC)) return;
     const ruled = this.ruledSizes(op);

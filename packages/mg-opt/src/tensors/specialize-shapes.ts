@@ -1,11 +1,14 @@
 import {
   Builder,
+  DenseArrayAttr,
   DYNAMIC,
   definedBy,
   definePass,
+  denseArrayAttr,
   eraseDeadOps,
-  isStaticShape,
+  i32,
   type Operation,
+  SEGMENT_SIZES,
   sameElements,
   type Value,
 } from "@mountain-goat/ir-core";
@@ -14,7 +17,7 @@ import { shapeOf } from "../emit/buffers.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
 import { checkSizes } from "./check-sizes.ts";
 import { SizeTracker } from "./size-tracker.ts";
-import { isTensor, tensorFunctions } from "./tensor-code.ts";
+import { isAllStatic, isTensor, tensorFunctions } from "./tensor-code.ts";
 
 /** The tensor, in a type that says all that is known of its sizes. */
 function refined(value: Value, user: Operation, sizes: SizeTracker): Value {
@@ -46,13 +49,21 @@ function refineOp(op: Operation, sizes: SizeTracker): void {
   const declared = result.type;
   const ruled = sizes.ruledSizes(op) ?? [];
   const known = declared.shape.map((size, axis): Index => (size === DYNAMIC ? ruled[axis] : size));
-  const tensors = before.filter(isTensor).map((operand) => refined(operand, op, sizes));
-  const takesSizes = mg.Broadcast.is(op) || mg.Reshape.is(op);
-  op.setOperands([...tensors, ...(takesSizes ? known.flatMap((size) => (isKnown(size) ? [] : [size])) : [])]);
+  const takesSizes = op.definition.operands.at(-1)?.name === "sizes";
+  const others = before.slice(
+    0,
+    before.length - (takesSizes ? declared.shape.filter((size) => size === DYNAMIC).length : 0),
+  );
+  const given = takesSizes ? known.flatMap((size) => (isKnown(size) ? [] : [size])) : [];
+  const segments = op.attributes[SEGMENT_SIZES];
+  op.setOperands([...others.map((operand) => refined(operand, op, sizes)), ...given]);
+  if (segments instanceof DenseArrayAttr && takesSizes)
+    op.setAttribute(SEGMENT_SIZES, denseArrayAttr(i32, segments.numbers.with(-1, given.length)));
   result.type = declared.with(shapeOf(known));
-  if (!isSound(op)) {
+  if (known.some((size) => isKnown(size) && size < 0) || !isSound(op)) {
     // A check in front of this op will stop the program, and must do so only when it runs.
     op.setOperands(before);
+    if (segments) op.setAttribute(SEGMENT_SIZES, segments);
     result.type = declared;
   } else if (!sameElements(result.type.shape, declared.shape)) {
     const cast = Builder.after(op).create(tensor.Cast, { source: result, result: declared });
@@ -67,9 +78,8 @@ function specialize(op: Operation, sizes: SizeTracker): void {
     if (sizes.resolve(check.first, op) === sizes.resolve(check.second, op)) op.erase();
     return;
   }
-  const isStatic = [...op.operands, ...op.results].every((value) => isTensor(value) && isStaticShape(value.type.shape));
-  if (mg.shapeRuleOf(op) && !isStatic) refineOp(op, sizes);
-  else if (mg.shapeRuleOf(op) || mg.Print.is(op)) {
+  if (mg.shapeRuleOf(op) && !isAllStatic(op)) refineOp(op, sizes);
+  else if (mg.shapeRuleOf(op) || mg.Print.is(op) || mg.PrintItem.is(op)) {
     for (const use of op.uses) if (definedBy(use.value, tensor.Cast)) use.set(refined(use.value, op, sizes));
   }
 }

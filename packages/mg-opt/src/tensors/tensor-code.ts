@@ -1,5 +1,5 @@
-import { type Block, type Operation, TensorType, type Type, type Value } from "@mountain-goat/ir-core";
-import { func, type mg } from "@mountain-goat/ir-core/dialects";
+import { type Block, isStaticShape, type Operation, TensorType, type Type, type Value } from "@mountain-goat/ir-core";
+import { func, type mg, scf } from "@mountain-goat/ir-core/dialects";
 
 export const isTensor = (value: Value): value is mg.Tensor => value.type instanceof TensorType;
 
@@ -36,3 +36,15 @@ export function capturedBy(op: Operation): Value[] {
   const used = new Set([op, ...op.descendants()].flatMap((inner) => inner.operands));
   return [...used].filter((value) => !op.regions.some((region) => region.defines(value)));
 }
+
+/** What a loop starts out carrying. Nothing, for any other op. */
+export const carriedBy = (op: Operation): readonly Value[] =>
+  scf.While.is(op) ? op.operands : (scf.For.match(op)?.initArgs ?? []);
+
+/** What a block of a loop or a branch ends by passing on. */
+export const passedOnBy = ({ terminator }: Block): Value[] =>
+  terminator.operands.slice(scf.Condition.is(terminator) ? 1 : 0);
+
+/** Whether the op has nothing but tensors of static shape. */
+export const isAllStatic = (op: Operation): boolean =>
+  [...op.operands, ...op.results].every((value) => isTensor(value) && isStaticShape(value.type.shape));

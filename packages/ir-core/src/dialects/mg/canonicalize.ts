@@ -7,7 +7,8 @@ import { constantIntegerOf } from "../../rewrite/fold.ts";
 import { type Pattern, rule } from "../../rewrite/pattern.ts";
 import { type Bindings, simplify } from "../../rewrite/term-rule.ts";
 import { Neg, Relu } from "./elementwise.ts";
-import { CheckEqual } from "./program.ts";
+import { Slice } from "./indexing.ts";
+import { CheckAtMost, CheckEqual } from "./program.ts";
 import type { Tensor } from "./shape-rule.ts";
 import { Broadcast, Permute, Reshape, Transpose } from "./structure.ts";
 
@@ -49,4 +50,9 @@ export const canonicalizations: readonly Pattern[] = [
     const [a, b] = [first, second].map((size) => constantIntegerOf(size) ?? size);
     return a === b && [];
   }),
+  rule(
+    CheckAtMost,
+    ({ first, second }) => (constantIntegerOf(first) ?? Number.NaN) <= (constantIntegerOf(second) ?? Number.NaN) && [],
+  ),
+  rule(Slice, ({ input, result }) => (input.type === result.type && areStatic(input) ? input : undefined)),
 ];

@@ -26,11 +26,24 @@ export const floatTensor = typeWhere<TensorType>(
 
 export const tensorOf = (shape: Shape): TensorType => tensorType(shape, f64);
 
+export const scalarType = tensorOf([]);
+
 /** A size, by where it comes from: a number, an `index`, an axis of a tensor, or a product of such. */
 export type Extent = number | Value | { readonly tensor: Tensor; readonly axis: number } | readonly Extent[];
 
 export const extentsOf = (tensor: Tensor): Extent[] =>
   tensor.type.shape.map((size, axis) => (size === DYNAMIC ? { tensor, axis } : size));
+
+/** The result's shape, each `?` replaced by the next of `sizes`. */
+export function givenExtents({ type }: Tensor, sizes: readonly Value[]): Extent[] | string {
+  const needed = type.shape.filter((size) => size === DYNAMIC).length;
+  if (sizes.length !== needed) return `expects a size for each '?' of its result: ${needed}, but got ${sizes.length}`;
+  let next = 0;
+  return type.shape.map((size) => (size === DYNAMIC ? sizes[next++] : size));
+}
+
+/** How a format spells the operands that `givenExtents` takes. */
+export const SIZES = "(`sizes` `(` $sizes^ `)`)?";
 
 /** What types alone say of it, unless `ofIndex` knows more. */
 export function staticSize(extent: Extent, ofIndex?: (index: Value) => number | undefined): Size {
@@ -80,7 +93,7 @@ type Results = { result: ValueSpec<TensorType, "one"> };
 type None = Record<never, never>;
 type TensorOpView<O, A> = ViewOf<O, Results, Omit<A, "op">, None, None>;
 
-/** `defineOp` for a pure op whose one result is a tensor. */
+/** `defineOp` for an op whose one result is a tensor, pure unless it has other traits. */
 export function defineTensorOp<O extends ValueSpecs, A extends AttributeSpecs = None>(
   name: string,
   {

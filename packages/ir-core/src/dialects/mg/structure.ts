@@ -1,23 +1,19 @@
 // Ops that move or combine elements.
-import { integerArrayAttribute, integerAttribute, stringChoiceAttribute } from "../../define/attribute-specs.ts";
+import {
+  flagAttribute,
+  integerArrayAttribute,
+  integerAttribute,
+  stringChoiceAttribute,
+} from "../../define/attribute-specs.ts";
 import { exactly, variadic } from "../../define/value-specs.ts";
-import { DYNAMIC, i64, index } from "../../ir/types.ts";
-import type { Value } from "../../ir/value.ts";
-import { BINARY_FORMAT, UNARY_FORMAT } from "./elementwise.ts";
-import { defineTensorOp, type Extent, extentsOf, floatTensor, type Requirement, type Tensor } from "./shape-rule.ts";
+import { i64, index } from "../../ir/types.ts";
+import { BINARY_FORMAT, commonExtents, UNARY_FORMAT } from "./elementwise.ts";
+import { defineTensorOp, extentsOf, floatTensor, givenExtents, type Requirement, SIZES } from "./shape-rule.ts";
 
 const SIZED = {
   operands: { input: floatTensor, sizes: variadic(exactly(index)) },
-  format: "$input (`sizes` `(` $sizes^ `)`)? attr-dict `:` type($input) `->` type($result)",
+  format: `$input ${SIZES} attr-dict \`:\` type($input) \`->\` type($result)`,
 };
-
-/** The result's shape, each `?` replaced by the next of `sizes`. */
-function givenExtents({ type }: Tensor, sizes: readonly Value[]): Extent[] | string {
-  const needed = type.shape.filter((size) => size === DYNAMIC).length;
-  if (sizes.length !== needed) return `expects a size for each '?' of its result: ${needed}, but got ${sizes.length}`;
-  let next = 0;
-  return type.shape.map((size) => (size === DYNAMIC ? sizes[next++] : size));
-}
 
 export const Broadcast = defineTensorOp("mg.broadcast", {
   summary: "Repeats the input along each axis whose type says 1, and along new leading axes.",
@@ -67,11 +63,11 @@ export const Permute = defineTensorOp("mg.permute", {
   },
 });
 
-export const REDUCTIONS = ["sum", "max", "mean"] as const;
+export const REDUCTIONS = ["sum", "mean", "max", "min", "argmax", "argmin"] as const;
 export type Reduction = (typeof REDUCTIONS)[number];
 
 export const Reduce = defineTensorOp("mg.reduce", {
-  summary: "Combines the elements along one axis, which stays, with size 1.",
+  summary: "Combines the elements along one axis, which stays, with size 1. Only a sum or a mean may be of nothing.",
   operands: { input: floatTensor },
   attributes: { axis: integerAttribute(i64), kind: stringChoiceAttribute(...REDUCTIONS) },
   format: UNARY_FORMAT,
@@ -79,13 +75,31 @@ export const Reduce = defineTensorOp("mg.reduce", {
     axis >= 0 && axis < input.type.rank ? { result: extentsOf(input).with(axis, 1) } : `has no axis ${axis} to reduce`,
 });
 
+export const Cumsum = defineTensorOp("mg.cumsum", {
+  summary: "The running sums along one axis, from its end if `reverse`.",
+  operands: { input: floatTensor },
+  attributes: { axis: integerAttribute(i64), reverse: flagAttribute },
+  format: UNARY_FORMAT,
+  shape: ({ input, axis }) =>
+    axis >= 0 && axis < input.type.rank ? { result: extentsOf(input) } : `has no axis ${axis}`,
+});
+
+export const Argsort = defineTensorOp("mg.argsort", {
+  summary: "The places that put each row in ascending order: stable, with NaN last.",
+  operands: { input: floatTensor },
+  format: UNARY_FORMAT,
+  shape: ({ input }) => (input.type.rank > 0 ? { result: extentsOf(input) } : "expects rank 1 or more"),
+});
+
 export const Matmul = defineTensorOp("mg.matmul", {
-  summary: "The matrix product.",
+  summary: "The product of the matrices in the last two axes. Any other axes are a batch, the same on both sides.",
   operands: { lhs: floatTensor, rhs: floatTensor },
   format: BINARY_FORMAT,
   shape({ lhs, rhs }) {
-    if (lhs.type.rank !== 2 || rhs.type.rank !== 2) return "expects two matrices";
-    const [[rows, first], [second, columns]] = [extentsOf(lhs), extentsOf(rhs)];
-    return { result: [rows, columns], requires: [{ first, second, what: "inner dimensions" }] };
+    if (lhs.type.rank < 2 || lhs.type.rank !== rhs.type.rank) return "expects operands of one rank, 2 or more";
+    const [left, right] = [extentsOf(lhs), extentsOf(rhs)];
+    const [[rows, first], [second, columns]] = [left.slice(-2), right.slice(-2)];
+    const { result: batch, requires } = commonExtents(left.slice(0, -2), right.slice(0, -2));
+    return { result: [...batch, rows, columns], requires: [...requires, { first, second, what: "inner dimensions" }] };
   },
 });
