@@ -67,6 +67,16 @@ void mg_write_json(const MgTensor *tensor, bool starts_line) {
   walk_tensor((Walk){.tensor = tensor, .text = put, .separator = json_separator, .element = json_element});
 }
 
+void mg_write_json_text(const char *text, bool starts_line) {
+  put(starts_line ? "[\"" : ", \"");
+  for (; *text; text++) {
+    if (*text == '\n' || *text == '\t') put(*text == '\n' ? "\\n" : "\\t");
+    else if ((unsigned char)*text < ' ') printf("\\u%04x", *text);
+    else printf(*text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
+  }
+  put("\"");
+}
+
 // memref
 
 static void memref_separator(const Walk *walk, int64_t axis) {
@@ -89,7 +99,11 @@ void mg_write_memref(const MgTensor *tensor, bool starts_line) {
   put("\n");
 }
 
+void mg_write_memref_text(const char *text, bool starts_line) { puts(text); }
+
 // plain
+
+void mg_write_plain_text(const char *text, bool starts_line) { printf(starts_line ? "%s" : " %s", text); }
 
 static double without_nan_sign(double value) { return isnan(value) ? NAN : value; }
 

@@ -34,7 +34,7 @@ MG_INTERNAL void *mg_take_large_block(size_t size);
 MG_INTERNAL void mg_keep_large_block(void *block, size_t capacity);
 MG_INTERNAL void mg_free_large_blocks(void);
 
-// formats.c. Each writes one tensor to standard output.
+// formats.c. Each writes one item to standard output.
 typedef struct {
   int64_t rank, offset;
   const double *data;
@@ -43,3 +43,6 @@ typedef struct {
 MG_INTERNAL void mg_write_plain(const MgTensor *tensor, bool starts_line);
 MG_INTERNAL void mg_write_json(const MgTensor *tensor, bool starts_line);
 MG_INTERNAL void mg_write_memref(const MgTensor *tensor, bool starts_line);
+MG_INTERNAL void mg_write_plain_text(const char *text, bool starts_line);
+MG_INTERNAL void mg_write_json_text(const char *text, bool starts_line);
+MG_INTERNAL void mg_write_memref_text(const char *text, bool starts_line);

@@ -11,11 +11,12 @@
 
 static const struct {
   void (*write)(const MgTensor *tensor, bool starts_line);
+  void (*write_text)(const char *text, bool starts_line);
   const char *line_end, *empty_line;
 } formats[MG_FORMAT_COUNT] = {
-    [MG_PLAIN] = {mg_write_plain, "\n", "\n"},
-    [MG_JSON] = {mg_write_json, "]\n", "[]\n"},
-    [MG_MEMREF] = {mg_write_memref, "", ""},
+    [MG_PLAIN] = {mg_write_plain, mg_write_plain_text, "\n", "\n"},
+    [MG_JSON] = {mg_write_json, mg_write_json_text, "]\n", "[]\n"},
+    [MG_MEMREF] = {mg_write_memref, mg_write_memref_text, "", ""},
 };
 
 static _Thread_local bool line_has_items;
@@ -40,6 +41,15 @@ void mg_print_tensor(int64_t rank, const MgMemRef *memref) {
   check_output();
   uselocale(host_locale);
   freelocale(c_locale);
+  line_has_items = true;
+}
+
+void mg_print_text(const char *text) {
+  MgFormat format = mg_settings()->format;
+  flockfile(stdout);
+  formats[format].write_text(text, !line_has_items);
+  funlockfile(stdout);
+  check_output();
   line_has_items = true;
 }
 

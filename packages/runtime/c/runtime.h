@@ -18,6 +18,7 @@ typedef struct {
 typedef void MgBody(void *context, int64_t begin, int64_t end);
 
 MG_PUBLIC void mg_print_tensor(int64_t rank, const MgMemRef *tensor);
+MG_PUBLIC void mg_print_text(const char *text);
 MG_PUBLIC void mg_print_end(void);
 MG_PUBLIC _Noreturn void mg_fail(const char *location, const char *message);
 MG_PUBLIC _Noreturn void mg_fail_number(const char *location, const char *message, double number);

@@ -12,6 +12,10 @@ export const runtimeFunctions = {
     summary: "Adds a tensor to the line being printed. Rank 0 is a scalar.",
     parameters: { tensor: "memref<*xf64>" },
   },
+  mg_print_text: {
+    summary: "Adds a string to the line being printed.",
+    parameters: { text: "!llvm.ptr" },
+  },
   mg_print_end: {
     summary: "Ends the line being printed.",
     parameters: {},

@@ -7,6 +7,7 @@ import {
   memrefType,
   type Operation,
   type Type,
+  typesOf,
   unrankedMemRefType,
   type Value,
 } from "@mountain-goat/ir-core";
@@ -15,10 +16,12 @@ import { castBuffer } from "../emit/buffers.ts";
 import type { RuntimeCalls } from "../runtime/runtime-calls.ts";
 import { addOwnFunction, ownName } from "../tensors/seal-symbols.ts";
 
-/** What the lowered functions of a module share: its constants, and a printing function for each rank. */
+type UnrankedUse = (builder: Builder, args: readonly Value[]) => void;
+
+/** What the lowered functions of a module share: its constants, and the functions that hand buffers to the runtime. */
 export class ModuleBuffers {
   private readonly globals = new Map<DenseElementsAttr, string>();
-  private readonly printers = new Map<Type, string>();
+  private readonly adapters = new Map<string, string>();
 
   constructor(readonly runtime: RuntimeCalls) {}
 
@@ -29,30 +32,32 @@ export class ModuleBuffers {
     return builder.value(memref.GetGlobal, { name, result: memrefType(value.type.shape, value.elementType) });
   }
 
-  print(builder: Builder, user: Operation, buffer: Value): void {
+  /** Hands a buffer, or a number, to `use` as an unranked memref, along with `others`. Equal stems have equal uses. */
+  unranked(
+    builder: Builder,
+    user: Operation,
+    stem: string,
+    [buffer, ...others]: readonly Value[],
+    use: UnrankedUse,
+  ): void {
     const { type } = buffer;
     const general = type instanceof MemRefType ? type.with(type.shape.map(() => DYNAMIC)) : type;
-    const callee = this.printers.get(general) ?? this.addPrinter(general, user);
-    this.printers.set(general, callee);
-    builder.create(func.Call, { callee, args: [castBuffer(builder, buffer, general)], results: [] });
+    const args = [castBuffer(builder, buffer, general), ...others];
+    const key = `${stem}_${type instanceof MemRefType ? type.rank : 0}d`;
+    const callee = this.adapters.get(key) ?? this.addAdapter(key, user, typesOf(args), use);
+    this.adapters.set(key, callee);
+    builder.create(func.Call, { callee, args, results: [] });
   }
 
   /** A function of its own, because an unranked memref takes stack that is not given back until a return. */
-  private addPrinter(type: Type, user: Operation): string {
-    const { name, body } = addOwnFunction(
-      this.runtime.symbols,
-      `print_${type instanceof MemRefType ? type.rank : 0}d`,
-      user,
-      [type],
-    );
+  private addAdapter(stem: string, user: Operation, inputs: readonly Type[], use: UnrankedUse): string {
+    const { name, body } = addOwnFunction(this.runtime.symbols, stem, user, inputs);
     const b = Builder.atEnd(body);
-    let [ranked] = body.arguments;
-    if (!(type instanceof MemRefType)) {
-      ranked = b.value(memref.Alloca, { result: memrefType([], type) });
-      b.create(memref.Store, { value: body.arguments[0], memref: ranked });
-    }
-    this.runtime.call(b, "mg_print_tensor", [castBuffer(b, ranked, unrankedMemRefType(f64))]);
-    this.runtime.call(b, "mg_print_end", []);
+    const [value, ...others] = body.arguments;
+    const ranked =
+      value.type instanceof MemRefType ? value : b.value(memref.Alloca, { result: memrefType([], value.type) });
+    if (ranked !== value) b.create(memref.Store, { value, memref: ranked });
+    use(b, [castBuffer(b, ranked, unrankedMemRefType(f64)), ...others]);
     b.create(func.Return, {});
     return name;
   }
