@@ -1,4 +1,5 @@
 import type { Operation } from "@mountain-goat/ir-core";
+import { sizesOf } from "./check/functions.ts";
 import { checkProgram } from "./check/program.ts";
 import type { Signature } from "./emit/header.ts";
 import { ModuleEmitter, markExported } from "./emit/module.ts";
@@ -31,7 +32,7 @@ export function compile(text: string, { file, library }: CompileOptions): Compil
   for (const [name, { def, callee }] of definitions) {
     if (!callee) continue;
     if (library) markExported(callee, name);
-    const parameters = def.parameters.map((each) => ({ name: each.name.text, shape: each.type.sizes }));
+    const parameters = def.parameters.map((each) => ({ name: each.name.text, shape: sizesOf(each) }));
     signatures.push({ name, parameters, result: callee.result.shape });
   }
   if (!library) emitter.addMain(main);

@@ -1,7 +1,9 @@
 /** Past one of these a program is refused. Below them, time and memory grow in step with its length. */
 export const LIMITS = {
-  /** Brackets inside brackets. Only these make the parser and the checker recurse. */
+  /** Brackets inside brackets. */
   nesting: 256,
+  /** Blocks inside blocks, where each `else if` is one more. */
+  blocks: 64,
   tokens: 10_000_000,
   /** Statements, operators and calls. */
   operations: 500_000,

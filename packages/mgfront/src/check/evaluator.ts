@@ -47,6 +47,8 @@ export class Evaluator {
         return this.negation(expression);
       case "chain":
         return this.chain(expression);
+      default:
+        return this.log.attempt(() => reject(expression, "this cannot be compiled yet"));
     }
   }
 
@@ -107,7 +109,7 @@ export class Evaluator {
     for (const { operator, operand } of links) {
       const [lhs, rhs] = [result, this.evaluate(operand)];
       const mark = { ...spanning(first, operand), caret: operator };
-      result = lhs && rhs && this.apply(mark, (builder) => OPERATORS[operator.text](builder, lhs, rhs, mark));
+      result = lhs && rhs && this.apply(mark, (builder) => OPERATORS[operator.text]?.(builder, lhs, rhs, mark));
     }
     return result;
   }

@@ -16,6 +16,9 @@ export interface Definition extends Callable {
   readonly callee: Callee | undefined;
 }
 
+export const sizesOf = ({ type }: Parameter): Shape =>
+  type?.sizes.map((size) => (typeof size === "object" ? "?" : size)) ?? [];
+
 function adviceForMisfit(operand: Operand, wanted: Shape): string | false {
   const shape = shapeOf(operand.datum);
   if (shapesCompatible(mg.swapLastTwo(shape), wanted)) return transposeAdvice(operand);
@@ -26,7 +29,7 @@ function adviceForMisfit(operand: Operand, wanted: Shape): string | false {
 
 function fitArgument(site: CallSite, parameter: Parameter, position: number): mg.Tensor {
   const operand = site.operand(position);
-  const { sizes } = parameter.type;
+  const sizes = sizesOf(parameter);
   if (shapesCompatible(shapeOf(operand.datum), sizes)) return cast(site.builder, site.tensor(position), sizes);
   return reject(
     operand.span,
@@ -40,12 +43,12 @@ function fitArgument(site: CallSite, parameter: Parameter, position: number): mg
 function bindParameters({ scope, block, log }: Evaluator, parameters: readonly Parameter[]): void {
   const seen = new Map<string, Parameter>();
   for (const parameter of parameters) {
-    const { name, type } = parameter;
+    const { name } = parameter;
     const datum = log.attempt(() => {
       const twin = seen.get(name.text);
       if (twin) reject(name, `two parameters are called ${quoted(name)}`, noteAt(twin, "the first is here"));
-      requireWithinLimits(type.sizes, type);
-      return block.addArgument(mg.tensorOf(type.sizes), locationOf(name));
+      requireWithinLimits(sizesOf(parameter), parameter);
+      return block.addArgument(mg.tensorOf(sizesOf(parameter)), locationOf(name));
     });
     seen.set(name.text, parameter);
     scope.bind(name, { datum, origin: parameter });
@@ -57,7 +60,7 @@ export function checkDefinition(def: Def, { scope, log }: Evaluator, emitter: Mo
   const { name, parameters } = def;
   const body = new Evaluator(scope.bodyOf(name), new Block(), log);
   bindParameters(body, parameters);
-  const result = body.evaluate(def.body)?.datum;
+  const result = def.body.kind === "body" ? undefined : body.evaluate(def.body)?.datum;
   const emit = (datum: Datum): Callee =>
     emitter.addFunction(name.text, locationOf(name), body.block, asTensor(body.builderAt(def.body), datum));
   const callee = result === undefined ? undefined : emit(result);

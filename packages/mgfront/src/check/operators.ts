@@ -63,7 +63,7 @@ const matrixProduct: BinaryRule = (builder, lhs, rhs, mark) => {
   );
 };
 
-export const OPERATORS: Record<Operator, BinaryRule> = {
+export const OPERATORS: Partial<Record<Operator, BinaryRule>> = {
   "+": elementwise("add"),
   "-": elementwise("sub"),
   "*": elementwise("mul"),

@@ -1,7 +1,7 @@
 import { Block } from "@mountain-goat/ir-core";
 import { asTensor } from "../emit/datum.ts";
 import { type ModuleEmitter, print } from "../emit/module.ts";
-import type { ErrorLog } from "../errors.ts";
+import { type ErrorLog, reject } from "../errors.ts";
 import type { Statement } from "../syntax/tree.ts";
 import { Evaluator } from "./evaluator.ts";
 import { checkDefinition, type Definition } from "./functions.ts";
@@ -23,10 +23,14 @@ export function checkProgram(statements: readonly Statement[], emitter: ModuleEm
   function check(statement: Statement): void {
     switch (statement.kind) {
       case "let":
-        scope.bind(statement.name, { datum: top.evaluate(statement.value)?.datum, origin: statement.name });
+        scope.bind(statement.targets[0].name, {
+          datum: top.evaluate(statement.values[0])?.datum,
+          origin: statement.targets[0].name,
+        });
         break;
       case "print": {
-        const [operand, builder] = [top.evaluate(statement.value), top.builderAt(statement)];
+        const [item] = statement.items;
+        const [operand, builder] = [item.kind !== "string" && top.evaluate(item), top.builderAt(statement)];
         if (operand) print(builder, asTensor(builder, operand.datum));
         break;
       }
@@ -37,11 +41,11 @@ export function checkProgram(statements: readonly Statement[], emitter: ModuleEm
         break;
       }
       case "broken":
-        if (statement.variable) scope.bind(statement.variable, { datum: undefined, origin: statement.variable });
+        for (const name of statement.variables) scope.bind(name, { datum: undefined, origin: name });
         if (statement.function) scope.define(statement.function, undefined);
         break;
       default:
-        statement satisfies never;
+        log.attempt(() => reject(statement, "this cannot be compiled yet"));
     }
   }
 

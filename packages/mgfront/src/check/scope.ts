@@ -98,9 +98,8 @@ export class Scope {
 
   private declarationAfter(kind: "let" | "def", use: Token): Token | undefined {
     for (const statement of this.program) {
-      if (statement.kind === kind && statement.start > use.start && statement.name.text === use.text) {
-        return statement.name;
-      }
+      const name = statement.kind === "let" ? statement.targets[0].name : statement.kind === "def" && statement.name;
+      if (name && statement.kind === kind && statement.start > use.start && name.text === use.text) return name;
     }
     return undefined;
   }

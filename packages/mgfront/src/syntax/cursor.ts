@@ -8,12 +8,14 @@ import { type SourceFile, type Span, spanning } from "./source.ts";
 export const CLOSERS: ReadonlyMap<string, string> = new Map([
   ["(", ")"],
   ["[", "]"],
+  ["{", "}"],
 ]);
 
 export const endsLine = ({ kind }: Token): boolean => kind === "newline" || kind === "end";
 
 function describe(token: Token): string {
   if (endsLine(token)) return "the end of the line";
+  if (token.text === '"') return "a string that is not closed on its line";
   if (token.kind !== "stray" || /[!-~]/.test(token.text)) return quoted(token);
   const code = `U+${token.text.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
   return /[\p{C}\p{Z}]/u.test(token.text) ? `the invisible character ${code}` : `'${token.text}' (${code})`;

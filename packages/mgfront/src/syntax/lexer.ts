@@ -2,7 +2,7 @@ import { hint, reject } from "../errors.ts";
 import type { SourceFile, Span } from "./source.ts";
 
 /** No word is reserved, so a keyword is a name. A `stray` is a character that the language has no use for. */
-export type TokenKind = "symbol" | "number" | "name" | "newline" | "comment" | "stray" | "end";
+export type TokenKind = "symbol" | "number" | "name" | "string" | "newline" | "comment" | "stray" | "end";
 
 export interface Token extends Span {
   readonly kind: TokenKind;
@@ -13,9 +13,10 @@ const SPACE = /[ \t\r\uFEFF]*/y;
 
 /** The first that matches wins. */
 const PATTERNS: readonly (readonly [TokenKind, RegExp])[] = [
-  ["symbol", /\.\.|\*\*|[-+*/@()[\],:=?]/y],
+  ["symbol", /\.\.|\*\*|->|[<>=!]=|[-+*/@%()[\]{},:=?<>]/y],
   ["number", /(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?/y],
   ["name", /[A-Za-z_]\w*/y],
+  ["string", /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/y],
   ["newline", /\n/y],
   ["comment", /#[^\r\n]*/y],
   ["stray", /./suy],
@@ -36,6 +37,11 @@ export function tokenAt(source: SourceFile, offset: number): Token {
 }
 
 export const tokenAfter = ({ source, end }: Span): Token => tokenAt(source, end);
+
+/** Every token of a file, comments and the ends of lines too. */
+export function* tokensOf(source: SourceFile): Generator<Token> {
+  for (let token = tokenAt(source, 0); token.kind !== "end"; token = tokenAfter(token)) yield token;
+}
 
 /** Bytes that were not UTF-8 have become U+FFFD. In a comment they do no harm. */
 const NOT_TEXT = /\0|(?<=^|\n)[^#\n\uFFFD]*\uFFFD/;
