@@ -1,17 +1,27 @@
-# Finds the centres of two clusters of points.
+# Groups the rows of a table into k clusters.
+#   mgc run examples/k-means.mg points=examples/data/clusters.csv k=3 centres=centres.csv
+input points: tensor[n, d] = "examples/data/clusters.csv"
+input k: scalar = 3
 
-# The squared distance from each point (a row) to each centre (a column).
-def distances(points: tensor[?x?], centres: tensor[?x?]) = (
-  row_sum(points * points) - 2 * points @ transpose(centres) + transpose(row_sum(centres * centres))
-)
+# From each point (a row) to each centre (a column).
+def squared_distances(points: tensor[n, d], centres) = sum((reshape(points, n, 1, d) - centres) ** 2, 2)
 
-# 1 at the least entry of each row, and 0 elsewhere.
-def least(d: tensor[?x?]) = ge(-d, row_max(-d))
+# Each centre starts at the point that is farthest from the centres before it.
+let centres = zeros(k, d) + points[0]
+for i in 1..k {
+  let centres[i] = points[argmax(min(squared_distances(points, centres), 1))]
+}
 
-def means(members: tensor[?x?], points: tensor[?x?]) = transpose(members / col_sum(members)) @ points
-def step(points: tensor[?x?], centres: tensor[?x?]) = means(least(distances(points, centres)), points)
+# Each centre moves to the mean of its points, for as long as that brings them closer.
+let spread, improving = inf, 1
+while improving {
+  let distances = squared_distances(points, centres)
+  let members = transpose(one_hot(argmin(distances, 1), k))
+  let centres = where(row_sum(members) > 0, members @ points / row_sum(members), centres)
+  let total = sum(min(distances, 1))
+  let spread, improving = total, total < spread
+}
 
-let points = [[1, 1], [1.5, 2], [2, 0], [7, 8], [8, 6], [9, 10]]
-let centres = step(points, step(points, step(points, [[0, 0], [2, 2]])))
-print centres
-print least(distances(points, centres))
+output centres
+print "sizes", sum(one_hot(argmin(squared_distances(points, centres), 1), k), 0)
+print "sum of squared distances", spread

@@ -3,11 +3,14 @@ let links = [[0, 1, 1, 0],
              [0, 0, 1, 0],
              [1, 0, 0, 0],
              [0, 0, 1, 0]]
+let pages = rows(links)
 
 # A reader follows a link 85% of the time, and otherwise jumps to any page.
-let moves = 0.85 * links / row_sum(links) + 0.15 / 4
+let moves = 0.85 * links / row_sum(links) + 0.15 / pages
 
-# Squaring doubles the number of moves. After 64, where the reader started no longer matters.
-def square(m: tensor[?x?]) = m @ m
-let far = square(square(square(square(square(square(moves))))))
-print col_mean(far)
+# Readers move on until their shares of the pages settle.
+let ranks = ones(pages) / pages
+while norm(ranks @ moves - ranks) > 1e-12 {
+  let ranks = ranks @ moves
+}
+print ranks

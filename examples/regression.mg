@@ -1,18 +1,19 @@
-# Fits a line to points by gradient descent. Each row of x is [1, input], so w is [intercept, slope].
-def step(w: tensor[?x1], x: tensor[?x?], y: tensor[?x1]) = w - 0.2 * transpose(col_mean(x * (x @ w - y)))
+# Fits a linear model to a table whose last column is the quantity to predict.
+#   mgc run examples/regression.mg table=examples/data/rents.csv coefficients=fit.csv
+input table: tensor[n, columns] = "examples/data/rents.csv"
 
-# Each function takes four times the steps of the one before.
-def steps4(w: tensor[?x1], x: tensor[?x?], y: tensor[?x1]) = step(step(step(step(w, x, y), x, y), x, y), x, y)
-def steps16(w: tensor[?x1], x: tensor[?x?], y: tensor[?x1]) = steps4(steps4(steps4(steps4(w, x, y), x, y), x, y), x, y)
+# A column of ones gives the intercept, which comes last.
+let x = concat(table[:, :-1], ones(n, 1), 1)
+let y = table[:, -1]
 
-let x = [[1, -2], [1, -1], [1, 0], [1, 1], [1, 2]]
-let y = [[-2.9], [-1.2], [1.1], [3.1], [4.9]]
+# The normal equations, on columns of one scale so that units do not cost digits.
+let scale = sqrt(mean(x ** 2, 0))
+let gram = transpose(x / scale) @ (x / scale)
+let coefficients = solve(gram, y @ (x / scale)) / scale
 
-let w = steps16([[0], [0]], x, y)
-let w = steps16(w, x, y)
-let w = steps16(w, x, y)
-print transpose(w)
+let squared_error = sum((y - x @ coefficients) ** 2)
+let variance = squared_error / (n - columns) * sum(solve(gram, eye(columns)) * eye(columns), 1)
 
-# The mean squared error that is left.
-let error = x @ w - y
-print col_mean(error * error)
+output coefficients
+print "standard errors", sqrt(variance) / scale
+print "r squared", 1 - squared_error / sum((y - mean(y)) ** 2)
