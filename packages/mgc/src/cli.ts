@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" };
 import { build } from "./commands/build.ts";
 import { doctor } from "./commands/doctor.ts";
 import { flags } from "./commands/flags.ts";
+import { fmt } from "./commands/fmt.ts";
 import { lib } from "./commands/lib.ts";
 import { mlir } from "./commands/mlir.ts";
 import { run } from "./commands/run.ts";
@@ -11,7 +12,7 @@ import type { Line } from "./option-values.ts";
 import { WORD_OPTIONS } from "./options.ts";
 import { CommandFailure } from "./pipe.ts";
 
-const SUBCOMMANDS = new Map(Object.entries({ run, build, lib, mlir, flags, doctor }));
+const SUBCOMMANDS = new Map(Object.entries({ run, build, lib, mlir, fmt, flags, doctor }));
 
 /** The command line of these subcommands alone, since an option's meaning depends on which has been given. */
 function commandLineOf(subcommands: Iterable<Subcommand>): ReturnType<typeof cac> {

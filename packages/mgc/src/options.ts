@@ -15,6 +15,8 @@ export const SWAP_OPTIONS = STAGE_NAMES.map((name): OptionHelp => {
   return [`--${name} <command>`, `The program for stage ${number}, in place of ${tool} [${variable}]`];
 });
 
+export const FRONT_OPTION = SWAP_OPTIONS[STAGE_NAMES.indexOf("front")];
+
 export const COMPILE_OPTIONS: readonly OptionHelp[] = [
   ...TARGET_OPTIONS,
   ...STAGE_TWO_OPTIONS,

@@ -8,7 +8,7 @@ import {
   writeOutput,
 } from "@mountain-goat/ir-core/tool";
 import manifest from "../package.json" with { type: "json" };
-import { type Compilation, cHeader, compile } from "./index.ts";
+import { type Compilation, cHeader, compile, SYNTAX_VIEWS } from "./index.ts";
 
 interface Options {
   emit: string | string[];
@@ -29,7 +29,7 @@ const WRITERS = new Map<string, Writer>([
   ["header", ({ signatures }) => cHeader(signatures)],
 ]);
 
-const KINDS = [...WRITERS.keys()];
+const KINDS = [...WRITERS.keys(), ...SYNTAX_VIEWS.keys()];
 
 const cli = filterCommandLine({
   name: "mgfront",
@@ -41,18 +41,21 @@ const cli = filterCommandLine({
     "mgfront --header model.mg -o model.h",
   ],
 })
-  .option("--emit <kind>", `What to write: ${KINDS.join(" or ")} (default: mlir)`)
+  .option("--emit <kind>", `What to write: ${KINDS.join(", ")} (default: mlir; source is formatted)`)
   .option("--header", "Short for --emit header: the C declarations of what --lib exports")
   .option("--lib", "Leave out main, and export the functions")
   .option("--mlir-print-debuginfo", "Print each op's place in the source")
   .option("--mlir-print-op-generic", "Print every op in the generic form");
 
-function writerFor({ emit = [], header }: Partial<Options>): Writer {
+function writerFor(options: Partial<Options>): (text: string, file: string) => string {
+  const { emit = [], header, lib } = options;
   const [kind = "mlir", other] = new Set([emit, header ? "header" : []].flat());
   if (other !== undefined) throw new UsageError(`cannot emit both '${kind}' and '${other}'`);
+  const view = SYNTAX_VIEWS.get(kind);
+  if (view) return view;
   const writer = WRITERS.get(kind);
-  if (!writer) throw new UsageError(`--emit takes ${KINDS.join(" or ")}, not '${kind}'${didYouMean(kind, KINDS)}`);
-  return writer;
+  if (!writer) throw new UsageError(`--emit takes one of ${KINDS.join(", ")}, not '${kind}'${didYouMean(kind, KINDS)}`);
+  return (text, file) => writer(compile(text, { file, library: lib }), options);
 }
 
 runTool("mgfront", async (reporter) => {
@@ -61,5 +64,5 @@ runTool("mgfront", async (reporter) => {
   const write = writerFor(line.options);
   const source = await readInput(line.input);
   reporter.remember(source);
-  writeOutput(line.output, write(compile(source.text, { file: source.file, library: line.options.lib }), line.options));
+  writeOutput(line.output, write(source.text, source.file));
 });

@@ -33,7 +33,7 @@ const MISTAKES = {
     ["let b a", "a", "expected '=' after 'b'"],
     ["print a ** 2", "**", "no power operator"],
     ["print a.T", ".", "write 'transpose(a)'"],
-    ["print np.exp(a)", ".", "call a function as 'exp(...)'"],
+    ["print np.exp(a)", ".", "write 'exp(...)'"],
     ["print a[0]", "[", "there is no indexing"],
     ["print 2a", "a", "write '2 * a'"],
     ["print a >= 1", ">", "ge(a, b)"],

@@ -92,7 +92,10 @@ function parsePrimary(cursor: Cursor): Expression {
   }
   if (cursor.at("(")) return { kind: "group", items: cursor.list(parseExpression), ...cursor.since(token) };
   if (cursor.at("[")) return { kind: "tensor", items: cursor.list(parseEntry), ...cursor.since(token) };
-  if (token.kind === "string") reject(token, "a string is not a value", hint("only 'print' and 'assert' show text"));
+  if (token.kind === "string") {
+    const advice = `only 'print' and 'assert' show text, and they take no brackets: print "loss", loss`;
+    reject(token, "a string is not a value", hint(advice));
+  }
   const advice = endsLine(token) && "a statement ends with its line; to go on, put it inside '(' and ')'";
   return cursor.expected("a value", hint(advice));
 }

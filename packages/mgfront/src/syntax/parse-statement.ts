@@ -1,6 +1,7 @@
 import { nearest } from "@mountain-goat/ir-core";
 import { excerpt, hint, quoted, reject } from "../errors.ts";
 import { type Cursor, endsLine } from "./cursor.ts";
+import { statementHint } from "./habits.ts";
 import { type Token, tokenAfter } from "./lexer.ts";
 import { parseExpression, parseNumber, parseString, parseSubscript } from "./parse-expression.ts";
 import { parseType } from "./parse-type.ts";
@@ -158,11 +159,9 @@ export const STATEMENTS: ReadonlyMap<string, (cursor: Cursor, keyword: Token, bl
 
 function adviceForStart(first: Token): string | false {
   const second = tokenAfter(first);
-  if (first.kind === "name" && second.text === "=") return `bind a name with 'let ${excerpt(first)} = ...'`;
-  if (first.kind === "name" && /^[-+*/@]$/.test(second.text) && tokenAfter(second).text === "=") {
-    return `values never change; write 'let ${excerpt(first)} = ${excerpt(first)} ${second.text} ...'`;
-  }
-  const keyword = first.kind === "name" && nearest(first.text, STATEMENTS.keys());
+  const habit = statementHint(first);
+  if (habit) return habit;
+  const keyword = first.kind === "name" && first.text.length > 1 && nearest(first.text, STATEMENTS.keys());
   if (keyword) return `did you mean '${keyword}'?`;
   if (/^[-+*/@]$/.test(first.text)) return "to go on from the line above, put the whole value inside '(' and ')'";
   return (second.text === "(" || endsLine(second)) && first.kind === "name" && "show a value with 'print'";
