@@ -38,6 +38,7 @@ export * from "./rewrite/pattern.ts";
 export * from "./rewrite/pipeline-text.ts";
 export * from "./rewrite/term-rule.ts";
 export { syntaxOf } from "./text/assembly-format.ts";
+export { resourceBytes } from "./text/file-extras.ts";
 export * from "./text/name-scopes.ts";
 export * from "./text/op-state.ts";
 export * from "./text/parse-affine.ts";

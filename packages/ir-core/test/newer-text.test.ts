@@ -4,7 +4,7 @@ import { output, testAll } from "../../../e2e/support/tools.ts";
 import { printOp } from "../src/index.ts";
 import { read, samples } from "./support.ts";
 
-const PARAMETERS = "%i: i32, %p: !llvm.ptr, %x: f64, %c: i1";
+const PARAMETERS = "%i: i32, %p: !llvm.ptr, %x: f64, %c: i1, %v: vector<2xi32>";
 const inFunction = (body) =>
   `llvm.func @g(i32) -> i32\nllvm.func @f(${PARAMETERS}) {\n${body}\n^next:\nllvm.return\n}`.replace(
     "\n^next:",
@@ -29,6 +29,15 @@ const NEWER_AND_OLDER = [
   ["arith.trunci %i overflow<nsw> : i32 to i8", "arith.trunci %i : i32 to i8"],
   ["llvm.call @g(%i) : (i32 {llvm.noundef}) -> (i32 {llvm.noundef})", "llvm.call @g(%i) : (i32) -> i32"],
   ["llvm.mlir.zero : vector<4x!llvm.ptr>", "llvm.mlir.zero : !llvm.vec<4 x ptr>"],
+  [
+    "vector.shuffle %v, %v [3, -1] : vector<2xi32>, vector<2xi32>",
+    "vector.shuffle %v, %v [3, 0] : vector<2xi32>, vector<2xi32>",
+  ],
+  ["vector.insert %i, %v [-1] : i32 into vector<2xi32>", "vector.insert %i, %v [0] : i32 into vector<2xi32>"],
+  [
+    '"vector.extract"(%v) <{static_position = array<i64: -1>}> : (vector<2xi32>) -> i32',
+    "vector.extract %v[0] : i32 from vector<2xi32>",
+  ],
   ["cf.cond_br %c weights([1, 2]), ^next, ^next", "cf.cond_br %c, ^next, ^next"],
 ];
 

@@ -24,6 +24,7 @@ import {
   type Type,
 } from "@mountain-goat/ir-core";
 import { llvm } from "@mountain-goat/ir-core/dialects";
+import { asDense } from "./elements.ts";
 import { globalName, structText, typeText } from "./spelling.ts";
 
 const hex = (bits: bigint, digits: number): string => bits.toString(16).toUpperCase().padStart(digits, "0");
@@ -66,18 +67,19 @@ function denseText(dense: DenseElementsAttr, type: Type): string {
   const spell = (part: Type): string => {
     const lanes = llvm.lanesOf(part);
     if (splat && lanes?.isScalable) return `splat (${typeText(lanes.elementType)} ${splat})`;
-    const outer = part instanceof llvm.ArrayType ? part : lanes;
-    if (!outer) return splat ?? numberText(dense.element(next++), part);
-    const { length, elementType } = outer;
+    const members = llvm.membersOf(part);
+    if (!members) return splat ?? numberText(dense.element(next++), part);
     return aggregateText(
       part,
-      Array.from({ length }, () => `${typeText(elementType)} ${spell(elementType)}`),
+      members.map((member) => `${typeText(member)} ${spell(member)}`),
     );
   };
   return spell(type);
 }
 
-export function expectFit(op: Operation, value: Attribute, type: Type): Attribute {
+/** The value in a form that can be spelled with this type. */
+export function expectFit(op: Operation, written: Attribute, type: Type): Attribute {
+  const value = asDense(op, written);
   return llvm.fitsType(value, type) ? value : failOp(op, `has a value that cannot have type '${type}'`);
 }
 

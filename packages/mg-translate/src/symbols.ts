@@ -63,8 +63,8 @@ function contentsOf({ op, value, global_type: type, initializer, linkage }: Glob
     const isDeclaration = linkage === "external" || linkage === "extern_weak";
     return { text: phrase(typeText(type), !isDeclaration && (linkage === "common" ? "zeroinitializer" : "undef")) };
   }
-  expectFit(op, value, type);
-  return asByteString(value, type) ?? { text: `${typeText(type)} ${constantText(value, type)}` };
+  const fitting = expectFit(op, value, type);
+  return asByteString(fitting, type) ?? { text: `${typeText(type)} ${constantText(fitting, type)}` };
 }
 
 export function globalText(global: Global): string {

@@ -1,5 +1,5 @@
 import { failOp, type Operation, quote, StringAttr, SymbolTable } from "@mountain-goat/ir-core";
-import { llvm } from "@mountain-goat/ir-core/dialects";
+import { builtin, llvm } from "@mountain-goat/ir-core/dialects";
 import { bodyText, type ModuleScope } from "./function-body.ts";
 import { functionHeader, globalText } from "./symbols.ts";
 import { expectLowered } from "./unlowered.ts";
@@ -15,7 +15,9 @@ const targetLines = ({ attributes }: Operation): string[] =>
 
 /** LLVM IR for a verified module of the llvm dialect, which is left as it is. */
 export function translateToLLVMIR(module: Operation): string {
-  expectLowered(module);
+  // As in mlir-translate, a module inside the module is a unit of its own, and no part of this one.
+  const ops = module.regions[0].entry.ops.filter((op) => !builtin.Module.is(op));
+  expectLowered(ops);
   const symbols = new SymbolTable(module);
   const intrinsics = new Map<string, string>();
   const nodes = new Map<string, string>();
@@ -29,7 +31,7 @@ export function translateToLLVMIR(module: Operation): string {
   };
   const globals: string[] = [];
   const functions: string[] = [];
-  for (const op of module.regions[0].entry.ops) {
+  for (const op of ops) {
     const func = llvm.Func.match(op);
     if (func) functions.push(functionHeader(func) + (func.body.isEmpty ? "" : ` {\n${bodyText(func.body, scope)}}`));
     else globals.push(globalText(llvm.Global.match(op) ?? failOp(op, "cannot stand outside a function")));

@@ -23,9 +23,9 @@ const LOWERING_FLAGS: readonly (readonly [RegExp, string])[] = [
 const LLVM_OPS = new Set(llvm.dialect.ops);
 
 /** Fails on an op of another dialect. A cast is blamed last, since any other such op keeps casts around it. */
-export function expectLowered(module: Operation): void {
+export function expectLowered(roots: readonly Operation[]): void {
   const left: Operation[] = [];
-  module.walk((op) => op === module || LLVM_OPS.has(op.definition) || left.push(op));
+  for (const root of roots) root.walk((op) => LLVM_OPS.has(op.definition) || left.push(op));
   const op = left.find((each) => !builtin.UnrealizedConversionCast.is(each)) ?? left[0];
   if (!op) return;
   const flag = LOWERING_FLAGS.find(([pattern]) => pattern.test(op.name))?.[1];

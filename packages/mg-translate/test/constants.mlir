@@ -31,5 +31,20 @@ llvm.mlir.global @computed() : !llvm.struct<(ptr, array<2 x i64>)> {
   llvm.return %5 : !llvm.struct<(ptr, array<2 x i64>)>
 }
 
+// CHECK: @few = global [2 x [2 x i8]] {{\[}}[2 x i8] [i8 0, i8 5], [2 x i8] [i8 7, i8 0]]
+llvm.mlir.global @few(sparse<[[1, 0], [0, 1]], [7, 5]> : tensor<2x2xi8>) : !llvm.array<2 x array<2 x i8>>
+
+// CHECK: @pairs = global [2 x { i8, i8 }] [{ i8, i8 } { i8 0, i8 0 }, { i8, i8 } { i8 3, i8 4 }]
+llvm.mlir.global @pairs(sparse<[[1]], [(3, 4)]> : tensor<2xcomplex<i8>>) : !llvm.array<2 x struct<(i8, i8)>>
+
+// CHECK: @weights = global [2 x i16] [i16 1, i16 258]
+llvm.mlir.global @weights(dense_resource<stored> : tensor<2xi16>) : !llvm.array<2 x i16>
+{-# dialect_resources: {builtin: {stored: "0x0200000001000201"}} #-}
+
 // CHECK: declare void @hostile() "x\22 noreturn \22y"
 llvm.func @hostile() attributes {passthrough = ["x\" noreturn \"y"]}
+
+// CHECK-NOT: @inner
+module {
+  func.func private @inner()
+}

@@ -50,6 +50,8 @@ test.for([
 test.for([
   ['llvm.func @f() attributes {passthrough = [["noinline", "1"]]}', "takes none"],
   ["llvm.mlir.global @g(dense<1> : tensor<3xi32>) : !llvm.array<2 x i32>", "cannot have type"],
+  ["llvm.mlir.global @g(dense_resource<lost> : tensor<2xi8>) : !llvm.array<2 x i8>", "the file does not have"],
+  ["llvm.mlir.global @g(sparse<[[0]], [1]> : tensor<9000000000xi8>) : !llvm.array<9000000000 x i8>", "128 MiB"],
   ["%0 = llvm.mlir.undef : i32", "outside a function"],
 ])("%s cannot be translated", ([text, message]) => {
   expect(() => translate(text)).toThrow(new RegExp(`^in.mlir:1:\\d+: error: .*${message}`));

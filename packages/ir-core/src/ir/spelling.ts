@@ -37,6 +37,16 @@ export function hexDigits(bytes: Uint8Array): string {
   return new TextDecoder().decode(digits);
 }
 
+const DIGIT_VALUES = new Uint8Array(128).map((_, code) => Number.parseInt(String.fromCharCode(code), 16));
+
+export function bytesOfHex(digits: string): Uint8Array {
+  const bytes = new Uint8Array(digits.length / 2);
+  for (let i = 0; i < bytes.length; i++) {
+    bytes[i] = (DIGIT_VALUES[digits.charCodeAt(2 * i)] << 4) | DIGIT_VALUES[digits.charCodeAt(2 * i + 1)];
+  }
+  return bytes;
+}
+
 /** `digits * 10 ** exponent`, with no zero at either end of the digits. */
 interface Decimal {
   readonly digits: string;

@@ -9,6 +9,7 @@ import {
 } from "../ir/dense.ts";
 import { intern, type Type } from "../ir/interned.ts";
 import { DenseComplexAttr, DenseStringAttr, SparseElementsAttr } from "../ir/rare-attributes.ts";
+import { bytesOfHex } from "../ir/spelling.ts";
 import { ComplexType, elementCount, f32, f64, i1, i64, isStaticShape, ShapedType, tensorType } from "../ir/types.ts";
 import { sameElements } from "../ir/value.ts";
 import { isNumberType, type Literal, numberOf, parseLiteral } from "./parse-number.ts";
@@ -58,17 +59,11 @@ function parseWritten(parser: Parser): Written {
   return written;
 }
 
-const DIGIT_VALUES = new Uint8Array(128).map((_, code) => Number.parseInt(String.fromCharCode(code), 16));
-
 function hexBytes(parser: Parser, { strings: [digits], position: start }: Written): Uint8Array {
   if (!/^0x[\dA-Fa-f]*$/.test(digits) || digits.length % 2 !== 0) {
     parser.fail("expected string containing hex digits starting with `0x`", start);
   }
-  const bytes = new Uint8Array(digits.length / 2 - 1);
-  for (let i = 0; i < bytes.length; i++) {
-    bytes[i] = (DIGIT_VALUES[digits.charCodeAt(2 * i + 2)] << 4) | DIGIT_VALUES[digits.charCodeAt(2 * i + 3)];
-  }
-  return bytes;
+  return bytesOfHex(digits.slice("0x".length));
 }
 
 /** Undefined where there are neither bytes for every element nor for one. Booleans come eight to a byte. */

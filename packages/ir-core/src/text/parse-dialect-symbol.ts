@@ -63,8 +63,8 @@ function admitUnknown(parser: Parser, name: string, start: number, known: Readon
   parser.fail(`unknown ${name[0] === "!" ? "type" : "attribute"} '${name}'${advice}`, start);
 }
 
-/** A dialect's parser may know only some forms of a type. The others are unknown types, where those are let through. */
-function parseKnownForm(parser: Parser, syntax: NamedSyntax<Type> | undefined): Type | undefined {
+/** A dialect's parser may know only some of the forms that share a name. The others are unknown, where that is let through. */
+function parseKnownForm<T>(parser: Parser, syntax: NamedSyntax<T> | undefined): T | undefined {
   const { depth } = parser;
   try {
     return syntax?.parse(parser);
@@ -88,7 +88,11 @@ export function parseDialectAttribute(parser: Parser): Attribute {
   const { position, registry } = parser;
   const name = `#${parser.nameAfter("#", "the name of an attribute")}`;
   const isAlias = parser.text[parser.wordEnd] !== "<";
-  const known = (isAlias && parser.aliases.use(name)) || registry.attributes.get(name.slice(1))?.parse(parser);
+  const syntax = registry.attributes.get(name.slice(1));
+  // A bare dialect, as in `#a<b c>`, is the name of many attributes.
+  const known =
+    (isAlias && parser.aliases.use(name)) ||
+    (name.includes(".") ? syntax?.parse(parser) : parseKnownForm(parser, syntax));
   if (known) return known as Attribute;
   admitUnknown(parser, name, position, registry.attributes);
   const pieces = parseOpaque(parser, name, position + name.length);

@@ -1,4 +1,4 @@
-import { AffineMap, identityMap } from "../ir/affine-map.ts";
+import { AffineMap, affineMap, identityMap } from "../ir/affine-map.ts";
 import { IntegerAttr, StridedLayoutAttr } from "../ir/attributes.ts";
 import { type Attribute, intern, type Type } from "../ir/interned.ts";
 import { OpaqueAttr, OpaqueType } from "../ir/opaque.ts";
@@ -71,6 +71,10 @@ function layoutRank(attribute: Attribute | undefined): number | undefined {
   return attribute instanceof AffineMap ? attribute.dims : undefined;
 }
 
+/** Symbols that a map does not use make no difference. */
+const isIdentity = (layout: Attribute | undefined): boolean =>
+  layout instanceof AffineMap && affineMap(layout.dims, 0, layout.results) === identityMap(layout.dims);
+
 function parseMemRef(parser: Parser): Type {
   const start = parser.position;
   const shape = parseShapeOrUnranked(parser);
@@ -83,7 +87,7 @@ function parseMemRef(parser: Parser): Type {
     parser.fail("memref layout does not match its rank", start);
   const space = tail[0] instanceof IntegerAttr && tail[0].value === 0n ? undefined : tail[0];
   if (!shape) return unrankedMemRefType(element, space);
-  return memrefType(shape, element, layout === identityMap(shape.length) ? undefined : layout, space);
+  return memrefType(shape, element, isIdentity(layout) ? undefined : layout, space);
 }
 
 function parseVector(parser: Parser): Type {

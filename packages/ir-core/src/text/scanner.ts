@@ -57,6 +57,8 @@ export class Scanner {
   /** Whether this punctuation, or this whole keyword, comes next. */
   at(word: string): boolean {
     if (!this.text.startsWith(word, this.position)) return false;
+    // `{-#` is one word, and opens no region or dictionary of the op before it.
+    if (word === "{") return !this.text.startsWith("{-#", this.position);
     const end = this.position + word.length;
     return !(IN_KEYWORD[this.text.charCodeAt(end - 1)] && IN_KEYWORD[this.text.charCodeAt(end)]);
   }

@@ -46,3 +46,8 @@ func.func @views(%m: memref<8x16xf32>, %d: memref<?x?xf32>, %bytes: memref<?xi8>
   %18 = arith.addi %14#3, %14#4 : index
   return
 }
+func.func @dense_in_other_words(%row: memref<6xf32, strided<[1]>>) {
+  %0 = memref.expand_shape %row [[0, 1]] output_shape [2, 3] : memref<6xf32, strided<[1]>> into memref<2x3xf32>
+  %1 = memref.alloc() : memref<6xf32, affine_map<(i)[unused] -> (i)>>
+  return
+}

@@ -29,6 +29,11 @@ test.for([{}, { localScope: true }, { debugInfo: true }])("MLIR reads them as it
   expect(mlir(ours(located, options))).toBe(mlir(foreignSample));
 });
 
+test("a gpu.module with targets is spaced as MLIR spaces it", () => {
+  const text = "gpu.module @a [#nvvm.target] {}\ngpu.module @b [#nvvm.target] attributes {x} {}";
+  expect(ours(text)).toBe(mlir(text));
+});
+
 test("an alias inside unknown text keeps its name and its meaning", () => {
   const text = `#map = affine_map<(i) -> (i + 1)>\n#n = 4 : i8
     "x.op"() {a = affine_map<(i) -> (i + 2)>, b = #x.y<#map, #n, #undefined>} : () -> ()`;

@@ -54,3 +54,4 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+func.func private @largest() attributes {how = #gpu<all_reduce_op maxsi>, along = #gpu<dim y>}

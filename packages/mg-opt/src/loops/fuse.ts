@@ -145,8 +145,7 @@ class Fuser {
   }
 }
 
-const NO_EFFECT =
-  "Accepted for MLIR's sake: fusion here goes as deep as is legal, repeats no work and makes no buffers";
+const NO_EFFECT = "Changes nothing: fusion here goes as deep as is legal, repeats no work and makes no buffers";
 const tolerance = fractionOption(NO_EFFECT, 0.3);
 const count = countOption(NO_EFFECT, 0);
 const flag = booleanOption(NO_EFFECT);

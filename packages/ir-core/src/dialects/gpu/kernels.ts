@@ -44,7 +44,8 @@ const targets = optional({
   ...attributeOf(ArrayAttr, "array of targets"),
   syntax: {
     parse: (parser) => parser.attribute(),
-    print: (attribute, show) => show(attribute),
+    // MLIR 19 prints a space of its own after them.
+    print: (attribute, show) => `${show(attribute)} `,
     isNext: (parser) => parser.at("["),
   },
 });

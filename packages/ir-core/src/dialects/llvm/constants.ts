@@ -7,8 +7,10 @@ import type { Attribute, Type } from "../../ir/interned.ts";
 import { FloatType, IntegerType, i8, integerType } from "../../ir/types.ts";
 import { ArrayType, anyValue, arrayType, lanesOf, StructType } from "./types.ts";
 
-/** The innermost type of nested arrays and vectors, and how many of it they hold. */
+/** The innermost type of nested arrays, vectors and complex numbers, and how many of it they hold. */
 export function scalarsOf(type: Type): { scalar: Type; count: number } {
+  const [real, imaginary, extra] = type instanceof StructType ? type.fields : [];
+  if (real && real === imaginary && !extra) return { scalar: real, count: 2 };
   const outer = type instanceof ArrayType ? type : lanesOf(type);
   if (!outer) return { scalar: type, count: 1 };
   const { scalar, count } = scalarsOf(outer.elementType);

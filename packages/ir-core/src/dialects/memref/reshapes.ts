@@ -42,7 +42,8 @@ function reshaped(
   shape: Shape,
   strides: (layout: StridedLayout) => Shape | undefined,
 ): MemRefType | undefined {
-  if (!source.layout) return source.with(shape);
+  const isDense = !source.layout || source.layout === stridedLayoutAttr([1], 0);
+  if (isDense) return memrefType(shape, source.elementType, undefined, source.memorySpace);
   const layout = stridedLayoutOf(source);
   const steps = layout && strides(layout);
   return steps && memrefType(shape, source.elementType, stridedLayoutAttr(steps, layout.offset), source.memorySpace);

@@ -29,6 +29,7 @@ import {
   sizesAttribute,
   staticPart,
 } from "../shared/mixed-list.ts";
+import { NEWER, withoutPoisonIndices } from "../shared/newer-text.ts";
 import { elementOf, indexList } from "../shared/shaped.ts";
 import { Broadcast, Splat, shapeOf } from "./values.ts";
 
@@ -98,10 +99,15 @@ function foldWrite(source: Value, dest: Value<VectorType>, position: Shape): Fol
   );
 }
 
+const { fromNewer, Newer } = withoutPoisonIndices("static_position", sizesAttribute);
+
+const PLACE = `custom<Position>($static_position) ${NEWER} attr-dict \`:\``;
+
 const positioned = {
+  fromNewer,
   attributes: { static_position: sizesAttribute },
   traits: [pure],
-  directives: { Position: mixedListSyntax("dynamic_position", "static_position") },
+  directives: { Position: mixedListSyntax("dynamic_position", "static_position"), Newer },
 };
 
 export const Insert = defineOp("vector.insert", {
@@ -109,7 +115,7 @@ export const Insert = defineOp("vector.insert", {
   summary: "A vector with the scalar or the smaller vector at a position replaced.",
   operands: { source: anyType, dest: anyVector, dynamic_position: indexList },
   results: { result: sameAs("dest", anyVector) },
-  format: "$source `,` $dest custom<Position>($static_position) attr-dict `:` type($source) `into` type($dest)",
+  format: `$source \`,\` $dest ${PLACE} type($source) \`into\` type($dest)`,
   verify: (view) =>
     view.source.type === view.dest.type && view.static_position.length === 0
       ? undefined
@@ -144,7 +150,7 @@ export const Extract = defineOp("vector.extract", {
       anyType,
     ),
   },
-  format: "$vector `` custom<Position>($static_position) attr-dict `:` type($result) `from` type($vector)",
+  format: `$vector \`\` ${PLACE} type($result) \`from\` type($vector)`,
   verify: (view) => verifyPosition(view, view.vector, view.result),
   fold(view) {
     const { vector, static_position, result } = view;

@@ -1,4 +1,5 @@
 // Making vectors, rearranging them and computing with them.
+
 import { arrayAttribute, integerArrayAttribute, integerAttribute, tryDecode } from "../../define/attribute-specs.ts";
 import { keywordEnum } from "../../define/enums.ts";
 import { definedBy, defineOp } from "../../define/op.ts";
@@ -14,6 +15,7 @@ import { constantOf } from "../../rewrite/fold.ts";
 import { splatAttr } from "../arith/constant.ts";
 import { FASTMATH, fastMath } from "../arith/flags.ts";
 import { uniformOf } from "../arith/folding.ts";
+import { NEWER, withoutPoisonIndices } from "../shared/newer-text.ts";
 import { CAST_FORMAT, elementOf, indexList } from "../shared/shaped.ts";
 
 /** No axes, for a scalar. */
@@ -125,14 +127,17 @@ const shuffled = (type: Type, mask: readonly number[] | undefined): VectorType |
 
 const rowsOf = ({ type }: Value<VectorType>): number => type.shape[0] ?? 1;
 
+const newerMask = withoutPoisonIndices("mask", integers);
+
 export const Shuffle = defineOp("vector.shuffle", {
   summary: "Picks along the first axis from two vectors that are laid end to end.",
   operands: { v1: anyVector, v2: anyVector },
   results: { result: defaultingFrom("v1", (type, { mask }) => shuffled(type, tryDecode(integers, mask)), anyVector) },
   attributes: { mask: integers },
-  fromNewer: listFromDenseArray("mask"),
+  fromNewer: (properties) => newerMask.fromNewer(listFromDenseArray("mask")(properties)),
+  directives: { Newer: newerMask.Newer },
   traits: [pure],
-  format: "operands $mask attr-dict `:` type(operands)",
+  format: `operands $mask ${NEWER} attr-dict \`:\` type(operands)`,
   verify({ v1, v2, mask, result }) {
     if (v1.type.rank !== v2.type.rank || [v1, v2].some(({ type }) => shuffled(type, mask) !== result.type)) {
       return "expects vectors that differ only in their first size, which for the result is the mask's length";

@@ -10,6 +10,7 @@ import {
 } from "@mountain-goat/ir-core";
 import { arith, llvm } from "@mountain-goat/ir-core/dialects";
 import { ROUNDED_DIVISIONS } from "../arith-expand.ts";
+import { truncateWithMode } from "../rounding-modes.ts";
 import { type Emitter, type Lowering, lower } from "./emitter.ts";
 import { carriedAttributes, mapRows, oneToOne, rowByRow } from "./rows.ts";
 
@@ -110,7 +111,11 @@ export const ARITH_LOWERINGS: readonly Lowering[] = [
     arith.Constant,
     ({ value, result }, e) => llvm.fitsType(value, e.typeOf(result)) && e.constant(value, e.typeOf(result)),
   ),
-  only(arith.TruncF, ({ roundingmode = "to_nearest_even" }) => roundingmode === "to_nearest_even", truncateFloat),
+  lower(arith.TruncF, (view, e) =>
+    (view.roundingmode ?? "to_nearest_even") === "to_nearest_even"
+      ? truncateFloat.rewrite(view, e)
+      : truncateWithMode(e.builder, view),
+  ),
   only(arith.Bitcast, isOnNumbers, bitcast),
   resize(arith.IndexCast, llvm.SExt),
   resize(arith.IndexCastUI, llvm.ZExt),

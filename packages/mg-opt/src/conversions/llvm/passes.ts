@@ -38,7 +38,7 @@ export const convertMathToLLVM = loweringPass(
   "convert-math-to-llvm",
   "Lowers the math ops that LLVM has intrinsics for",
   MATH_LOWERINGS,
-  { approximateLog1p: booleanOption("Accepted, as upstream does; there is no math.log1p here", true) },
+  { approximateLog1p: booleanOption("Changes nothing, since there is no math.log1p here", true) },
 );
 
 export const convertVectorToLLVM = loweringPass(
@@ -51,7 +51,7 @@ export const convertVectorToLLVM = loweringPass(
     ...Object.fromEntries(
       ["enableAmx", "enableArmNeon", "enableArmSve", "enableX86vector"].map((name) => [
         name,
-        booleanOption("Accepted, as upstream does; that dialect is not here"),
+        booleanOption("Changes nothing, since that dialect is not here"),
       ]),
     ),
   },

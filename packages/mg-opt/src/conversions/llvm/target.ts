@@ -5,6 +5,7 @@ import {
   integerType,
   MemRefType,
   SymbolTables,
+  sameElements,
   stridedLayoutOf,
   type Type,
   type TypeConverter,
@@ -48,8 +49,18 @@ export class Target implements TypeConverter {
     return this.lower(type) ?? type;
   }
 
+  /** A name stands for one list of fields, so a struct whose fields change gets a new name, as in MLIR. */
+  private convertFields(type: llvm.StructType): Type {
+    const fields = type.fields.map((field) => this.convert(field));
+    if (sameElements(fields, type.fields)) return type;
+    const { name, isPacked } = type.traits;
+    return llvm.structType(fields, { name: name && `_Converted.${name}`, isPacked });
+  }
+
   private counterpart(type: Type): Type | undefined {
     if (type instanceof FunctionType) return llvm.ptr;
+    if (type instanceof llvm.ArrayType) return llvm.arrayType(type.length, this.convert(type.elementType));
+    if (type instanceof llvm.StructType) return this.convertFields(type);
     if (type instanceof ComplexType)
       return llvm.structType([type.partType, type.partType].map((part) => this.convert(part)));
     if (type instanceof UnrankedMemRefType) {
