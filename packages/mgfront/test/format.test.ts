@@ -1,4 +1,4 @@
-import { globSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { root } from "../../../e2e/support/tools.ts";
@@ -35,10 +35,13 @@ test.for([
   ["print 1 # caf\uFFFD", "formatting would lose it"],
 ])("%j is refused", ([text, message]) => expect(() => formatted(text)).toThrow(message));
 
-const programs = (pattern) => globSync(pattern, { cwd: root }).map((path) => join(root, path));
+const programsIn = (...folders) =>
+  folders
+    .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(root, folder, name)))
+    .filter((path) => path.endsWith(".mg"));
 
 test("the examples and the prelude are formatted", () => {
-  const paths = programs("{examples,packages/mgfront/prelude}/**/*.mg");
+  const paths = programsIn("examples", "packages/mgfront/prelude");
   expect(paths.length).toBeGreaterThan(10);
   for (const path of paths) expect(formatted(readFileSync(path, "utf8")), path).toBe(readFileSync(path, "utf8"));
 });
