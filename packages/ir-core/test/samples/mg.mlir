@@ -20,6 +20,8 @@ func.func @everything(%d: tensor<?x2xf64>, %n: index, %buffer: memref<2x2xf64>) 
   mg.print %a : tensor<2x2xf64>
   mg.check_equal %n, %n, "sizes differ"
   %17 = mg.read %buffer : tensor<2x2xf64>
+  %18 = mg.gram %a, %d : tensor<2x2xf64>, tensor<?x2xf64> -> tensor<2x2xf64>
+  mg.write_part %11 to %buffer[%n, %n] : tensor<1x2xf64>, memref<2x2xf64>
   mg.write %17 to %buffer : tensor<2x2xf64>
   return
 }

@@ -1,8 +1,8 @@
-import { type Block, elementCount, isStatic, type Operation, type Value } from "@mountain-goat/ir-core";
+import { type Block, elementCount, isStatic, type Operation, type Use, type Value } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { changesItsInput } from "../plain/nests.ts";
 import { carriedBy, isTensor, rankOf } from "../tensors/tensor-code.ts";
-import { followsRows, isColumnReduction, isComputation, isRelabelling, isView } from "./kernel-ops.ts";
+import { followsRows, isComputation, isRelabelling, isView, spansRows } from "./kernel-ops.ts";
 
 /** Ops that will be one kernel, which runs where the last of them stands. */
 type Group = Operation[];
@@ -12,6 +12,12 @@ function overwrittenBy(op: Operation): Value[] {
   return op.regions.length > 0
     ? [...carriedBy(op), ...op.descendants().filter(changesItsInput).flatMap(overwrittenBy)]
     : [];
+}
+
+function viewedBy(value: Value): Value {
+  let source = value;
+  while (source.definingOp && isView(source.definingOp)) source = source.definingOp.uses[0].value;
+  return source;
 }
 
 /** Whether the op does so little that the time to compile it matters more than the time to run it. */
@@ -39,13 +45,14 @@ class Grouping {
 
   run(): Operation[][] {
     for (let op = this.block.first; op; op = op.next) {
+      if (mg.Update.is(op)) this.closeIfReads(op.uses[1].value, op.uses[0].value);
       if (isComputation(op) || this.needsCopy(op)) this.add(op);
-      else if (overwrittenBy(op).length > 0) this.open.clear();
       else if (!isView(op)) {
         op.walk((user) => {
           for (const { value } of user.uses) this.close(value);
         });
       }
+      if (overwrittenBy(op).length > 0) this.open.clear();
     }
     return [...new Set(this.groups.values())].map((ops) => ops.sort((a, b) => (this.block.precedes(a, b) ? -1 : 1)));
   }
@@ -53,14 +60,17 @@ class Grouping {
   /** A view is computed only for a user that cannot read through it. A relabelling never is: it is the same buffer. */
   private needsCopy(op: Operation): boolean {
     if (!isView(op) || isRelabelling(op) || rankOf(op.results[0]) === 0) return false;
+    // A kernel cannot move one part of a tensor to another in place.
+    const isPartOfItself = (user: Operation): boolean =>
+      mg.Update.is(user) && viewedBy(user.uses[1].value) === viewedBy(user.uses[0].value);
     const overwriter = mg.Slice.is(op) ? this.overwriters.get(op.uses[0].value) : undefined;
     const isInTime = (user: Operation): boolean =>
       !overwriter || this.block.precedes(user.ancestorIn(this.block) ?? user, overwriter);
-    const readsThrough = (user: Operation): boolean => {
-      if (!isView(user)) return isComputation(user) && isInTime(user);
-      return (!overwriter && !isRelabelling(user)) || user.results[0].users.every(readsThrough);
+    const readsThrough = ({ owner: user, value }: Use): boolean => {
+      if (isView(user)) return (!overwriter && !isRelabelling(user)) || user.results[0].uses.every(readsThrough);
+      return isComputation(user) && isInTime(user) && !isPartOfItself(user) && !overwrittenBy(user).includes(value);
     };
-    return !op.results[0].users.every(readsThrough);
+    return !op.results[0].uses.every(readsThrough);
   }
 
   /** The group that computes what `value` views, and whether the views keep each row in its place. */
@@ -69,12 +79,18 @@ class Grouping {
     let keepsRows = true;
     for (; op && isView(op) && !this.groups.has(op); op = op.uses[0].value.definingOp)
       keepsRows &&= followsRows(op, op.uses[0].value);
-    return { group: this.groups.get(op), keepsRows: keepsRows && !isColumnReduction(op) };
+    return { group: this.groups.get(op), keepsRows: keepsRows && !spansRows(op) };
   }
 
   private close(value: Value): void {
     const { group } = this.source(value);
     if (group) this.open.delete(group);
+  }
+
+  /** A kernel that writes into a tensor must not also read it, so what does is finished first. */
+  private closeIfReads(part: Value, whole: Value): void {
+    const reads = (op: Operation): boolean => op.operands.some((operand) => viewedBy(operand) === viewedBy(whole));
+    if (this.source(part).group?.some(reads)) this.close(part);
   }
 
   private add(op: Operation): void {

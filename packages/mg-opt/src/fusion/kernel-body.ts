@@ -27,7 +27,10 @@ export class KernelBody {
   }
 
   private copy(op: Operation): Value {
-    const operands = op.operands.map((operand) => this.inside(operand));
+    // The tensor that an update changes is passed whole, even if it is a view, since the caller provides its buffer.
+    const operands = op.operands.map((operand, place) =>
+      mg.Update.is(op) && place === 0 ? this.argumentFor(operand) : this.inside(operand),
+    );
     const b = Builder.atEnd(this.block, op.location);
     const number = (value: number): Value => mg.scalarConstant(b, value);
     const binary = mg.Scalar.is(op) && asBinary(op, operands[0], number);
@@ -43,10 +46,14 @@ export class KernelBody {
     if (known) return known;
     const { definingOp: op } = value;
     if (op && (mg.Constant.is(op) ? rankOf(value) === 0 : isView(op) && !this.computed.has(op))) return this.copy(op);
-    const argument = this.block.addArgument(value.type, value.location);
-    this.inputs.push(value);
+    const argument = this.argumentFor(value);
     this.copies.set(value, argument);
     return argument;
+  }
+
+  private argumentFor(value: Value): Value {
+    this.inputs.push(value);
+    return this.block.addArgument(value.type, value.location);
   }
 }
 

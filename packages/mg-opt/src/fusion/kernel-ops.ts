@@ -28,14 +28,23 @@ export function isColumnReduction(op: Operation | undefined): boolean {
   return reduce !== undefined && reduce.axis !== reduce.input.type.rank - 1;
 }
 
-/** Scalars are computed outside kernels, as plain numbers. */
-export const isComputation = (op: Operation): boolean =>
-  (isElementwise(op) || mg.Reduce.is(op) || mg.Matmul.is(op)) && rankOf(op.results[0]) > 0;
+/** An op whose result is known only once all the rows are done. */
+export const spansRows = (op: Operation | undefined): boolean => isColumnReduction(op) || mg.Gram.is(op);
+
+/** An op that reads whole blocks of rows from memory. */
+export const isProduct = (op: Operation | undefined): boolean => mg.Matmul.is(op) || mg.Gram.is(op);
+
+/** Scalars are computed, and put in place, outside kernels, as plain numbers. */
+export function isComputation(op: Operation): boolean {
+  if (mg.Update.is(op)) return rankOf(op.uses[1].value) > 0;
+  return (isElementwise(op) || mg.Reduce.is(op) || isProduct(op)) && rankOf(op.results[0]) > 0;
+}
 
 /** Whether each row of the op's result needs only the same row of this operand. */
 export function followsRows(op: Operation, operand: Value): boolean {
   if (!isTensor(operand) || rankOf(operand) !== rankOf(op.results[0])) return false;
   if (mg.Matmul.is(op)) return op.uses[1].value !== operand;
+  if (mg.Update.is(op)) return op.uses[0].value !== operand;
   if (!mg.Broadcast.is(op)) return !isView(op) || tensor.Cast.is(op);
   const { shape } = (op.results[0] as mg.Tensor).type;
   return operand.type.shape.slice(0, -1).every((size, axis) => size !== 1 || shape[axis] === 1);

@@ -6,6 +6,7 @@ import {
   definedBy,
   definePass,
   denseAttr,
+  elementCount,
   type Pattern,
   rewriteGreedily,
   rule,
@@ -37,6 +38,21 @@ const productWithVector = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
   if (flipped && sameElements(flipped.permutation, mg.swapLastTwo(axesOf(lhs))))
     return castTo(b, flip(weightedSum(b, flipped.input, rhs, rank - 2)), result);
   return castTo(b, weightedSum(b, lhs, flip(rhs), rank - 1), result);
+});
+
+/** A sum over this many rows, with a result of at most so many elements, is cut up by rows. */
+const [LEAST_GRAM_ROWS, MOST_GRAM_ELEMENTS] = [512, 128 * 128];
+
+/** A small result gives threads nothing to share, and the long sum behind it does. */
+const sumOverRows = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
+  const [source, count, depth] = [
+    definedBy(lhs, mg.Permute)?.input,
+    elementCount(result.type.shape),
+    rhs.type.shape[0],
+  ];
+  const isWorthIt = count !== DYNAMIC && count <= MOST_GRAM_ELEMENTS && (depth === DYNAMIC || depth >= LEAST_GRAM_ROWS);
+  const isTransposed = sameElements(definedBy(lhs, mg.Permute)?.permutation ?? [], [1, 0]);
+  return source && isTransposed && isWorthIt ? b.value(mg.Gram, { lhs: source, rhs, result: result.type }) : undefined;
 });
 
 /** An outer product has nothing to add up. Adding 0 turns a -0 into the 0 that a sum would give. */
@@ -144,6 +160,7 @@ const NORMALIZATIONS: readonly Pattern[] = [
   reduceRowsFirst,
   outerProduct,
   productWithVector,
+  sumOverRows,
   reduceOuterAxis,
   permuteInPlace,
 ];

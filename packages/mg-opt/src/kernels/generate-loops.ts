@@ -12,7 +12,7 @@ function generateLoops(kernel: Operation, target: Target, registry: Registry): v
   const { entry } = kernel.regions[0];
   const body = entry.ops.slice(0, -1);
   // Only a kernel whose memory has been planned has buffers to work on.
-  if (!body.some((op) => mg.Write.is(op))) return;
+  if (!body.some((op) => mg.Write.is(op) || mg.WritePart.is(op))) return;
   const e = new VectorEmitter(Builder.before(entry.terminator), target);
   Scratch.during(e, (scratch) => writeKernel(e, readLayout(e, body, scratch), scratch));
   for (const op of body.reverse()) op.erase();

@@ -2,11 +2,11 @@
 import type { Operation, Value } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { isElementwise } from "../emit/arithmetic.ts";
-import { reshapeBuffer, rowMajorStridesOf } from "../emit/buffers.ts";
 import { betterKnown, type Index } from "../emit/index-math.ts";
-import { isColumnReduction, isView } from "../fusion/kernel-ops.ts";
+import { isColumnReduction, spansRows } from "../fusion/kernel-ops.ts";
 import { rankOf } from "../tensors/tensor-code.ts";
 import { KernelSizes } from "./kernel-sizes.ts";
+import { Operands, type Placement } from "./operands.ts";
 import type { Scratch } from "./scratch.ts";
 import type { Matrix, VectorEmitter } from "./vectors.ts";
 
@@ -31,85 +31,9 @@ export interface Layout {
   readonly outputs: ReadonlyMap<Value, Operand>;
   /** The right side of each product. */
   readonly factors: ReadonlyMap<Operation, Operand>;
-  /** Where no column needs another, the one width of all the rows. */
+  /** Where no column needs another, the one width of all the rows but those of left sides. */
   readonly commonWidth: Index | undefined;
   widthOf(value: Value): Index;
-}
-
-/** A tensor in memory, with a stride for each of its axes. */
-interface Placement {
-  readonly buffer: Value;
-  readonly offset: Index;
-  readonly strides: readonly Index[];
-}
-
-/** Where a view's result is, from where its input is. */
-function viewed({ index }: VectorEmitter, op: Operation, placement: Placement): Placement {
-  const { offset, strides } = placement;
-  const [from, to] = [op.uses[0].value, op.results[0]].map((value) => (value as mg.Tensor).type.shape);
-  if (mg.Transpose.is(op)) return { ...placement, strides: mg.swapLastTwo(strides) };
-  if (mg.Permute.is(op)) return { ...placement, strides: mg.Permute.view(op).permutation.map((axis) => strides[axis]) };
-  if (mg.Slice.is(op))
-    return {
-      ...placement,
-      offset: index.add(offset, ...mg.Slice.view(op).offsets.map((start, axis) => index.mul(start, strides[axis]))),
-    };
-  if (!mg.Reshape.is(op))
-    return { ...placement, strides: [...new Array<Index>(to.length - from.length).fill(0), ...strides] };
-  const kept = strides.filter((_, axis) => from[axis] !== 1).reverse();
-  return { ...placement, strides: to.map((size) => (size === 1 ? 0 : (kept.pop() ?? 0))) };
-}
-
-/** Sorts the values of a kernel into those in memory, those that are one number, and those that are computed. */
-class Operands {
-  readonly placements = new Map<Value, Placement>();
-  readonly uniforms = new Map<Value, Value>();
-  readonly written = new Map<Value, Placement>();
-  readonly ops: Operation[] = [];
-
-  constructor(
-    private readonly e: VectorEmitter,
-    private readonly sizes: KernelSizes,
-    private readonly scratch: Scratch,
-  ) {}
-
-  add(op: Operation): void {
-    const [[source, buffer], [result]] = [op.operands, op.results];
-    const [placement, uniform] = isView(op) ? [this.placements.get(source), this.uniforms.get(source)] : [];
-    if (mg.Constant.is(op))
-      this.uniforms.set(result, this.e.float.constant(Number(mg.Constant.view(op).value.element(0).value)));
-    else if (mg.Read.is(op) && rankOf(result) === 0) this.uniforms.set(result, source);
-    else if (mg.Read.is(op)) this.placements.set(result, this.dense(source, result));
-    else if (mg.Write.is(op)) this.written.set(source, this.dense(buffer, source));
-    else if (uniform) this.uniforms.set(result, uniform);
-    else if (placement) this.placements.set(result, this.placed(result, viewed(this.e, op, placement)));
-    else this.ops.push(op);
-    if (mg.Matmul.is(op)) for (const operand of op.operands) this.putInMemory(operand);
-  }
-
-  /** A product reads both its sides from memory, even one that is a single number. */
-  private putInMemory(value: Value): void {
-    const uniform = this.uniforms.get(value);
-    if (!uniform) return;
-    const cell = this.scratch.matrix(1, 1);
-    this.e.store(uniform, cell, 0, this.e.chunk(0, 1));
-    this.placements.set(value, { ...cell, strides: this.sizes.of(value).map(() => 0) });
-  }
-
-  private dense(buffer: Value, value: Value): Placement {
-    const sizes = this.sizes.of(value);
-    return this.placed(value, {
-      buffer: reshapeBuffer(this.e, buffer, [this.e.index.mul(...sizes)]),
-      offset: 0,
-      strides: rowMajorStridesOf(this.e, sizes),
-    });
-  }
-
-  /** An axis of size 1 gets stride 0, which is all that stretching it takes. */
-  private placed(value: Value, placement: Placement): Placement {
-    const sizes = this.sizes.of(value);
-    return { ...placement, strides: placement.strides.map((stride, axis) => (sizes[axis] === 1 ? 0 : stride)) };
-  }
 }
 
 /** Runs of neighbouring axes that every operand steps through as if they were one. Axes of size 1 are left out. */
@@ -136,35 +60,40 @@ function mergeAxes(
 const mapValues = <Key, From, To>(map: ReadonlyMap<Key, From>, change: (value: From) => To): Map<Key, To> =>
   new Map([...map].map(([key, value]) => [key, change(value)]));
 
+const isPointwise = (op: Operation): boolean => isElementwise(op) || tensor.Cast.is(op);
+
+/** Whether the only thing that looks along a row is a product whose left side is there for it alone. */
+function hasIndependentColumns({ ops, placements, written }: Operands): boolean {
+  const isLeftSideOnly = (value: Value): boolean =>
+    placements.has(value) && !written.has(value) && ops.every((op) => mg.Matmul.is(op) || !op.operands.includes(value));
+  return ops.every(
+    (op) => isPointwise(op) || isColumnReduction(op) || (mg.Matmul.is(op) && isLeftSideOnly(op.uses[0].value)),
+  );
+}
+
 export function readLayout(e: VectorEmitter, body: readonly Operation[], scratch: Scratch): Layout {
   const sizes = new KernelSizes(e, body);
   const operands = new Operands(e, sizes, scratch);
   for (const op of body) operands.add(op);
   const { ops, uniforms, written, placements } = operands;
-  const byRows = [
-    ...ops.flatMap((op) => (mg.Matmul.is(op) ? op.operands.slice(0, 1) : op.operands)),
-    ...written.keys(),
-  ];
-  const inputs = new Map([...placements].filter(([value]) => byRows.includes(value)));
-  const factors = new Map(
-    ops.filter((op) => mg.Matmul.is(op)).map((op) => [op, placements.get(op.uses[1].value) as Placement]),
-  );
+  const products = ops.filter((op) => mg.Matmul.is(op));
+  const leftSides = products.map((op) => op.uses[0].value);
+  const alongRows = [...ops.filter((op) => !products.includes(op)).flatMap((op) => op.operands), ...written.keys()];
+  const inputs = new Map([...placements].filter(([value]) => alongRows.includes(value) || leftSides.includes(value)));
+  const factors = new Map(products.map((op) => [op, placements.get(op.uses[1].value) as Placement]));
 
-  const isPointwise = (op: Operation): boolean => isElementwise(op) || tensor.Cast.is(op);
-  const flattens = ops.every(isPointwise);
-  const [first, ...others] = byRows
-    .filter((value) => rankOf(value) > 0 && !isColumnReduction(value.definingOp))
+  const [first, ...others] = alongRows
+    .filter((value) => rankOf(value) > 0 && !spansRows(value.definingOp))
     .map((value) => sizes.of(value));
   const space = others.reduce((known, each) => known.map((size, axis) => betterKnown(size, each[axis])), first);
   // The rows of a product's left side do not step through its right side.
   const acrossRows = [...factors.values()].map((factor) => ({ ...factor, strides: factor.strides.with(-2, 0) }));
   const all = [...inputs.values(), ...written.values(), ...acrossRows];
-  const runs = mergeAxes(
-    e,
-    flattens ? space : space.slice(0, -1),
-    all,
-    factors.size > 0 || ops.some(isColumnReduction),
-  );
+  // Rows that are stored must be contiguous, which a column of a larger tensor is not.
+  const innermost = space.findLastIndex((size) => size !== 1);
+  const flattens =
+    ops.every(isPointwise) && [...written.values()].every(({ strides }) => (strides[innermost] ?? 1) === 1);
+  const runs = mergeAxes(e, flattens ? space : space.slice(0, -1), all, products.length > 0 || ops.some(spansRows));
   const columnRun = flattens ? (runs.pop() ?? []) : [space.length - 1];
   const rowRun = runs.pop() ?? [];
 
@@ -179,7 +108,7 @@ export function readLayout(e: VectorEmitter, body: readonly Operation[], scratch
       batchStrides: runs.map(strideOf),
     };
   };
-  const commonWidth = ops.every((op) => isPointwise(op) || isColumnReduction(op)) ? sizeOf(columnRun) : undefined;
+  const commonWidth = hasIndependentColumns(operands) ? sizeOf(columnRun) : undefined;
   return {
     batch: runs.map(sizeOf),
     rows: sizeOf(rowRun),
@@ -189,6 +118,6 @@ export function readLayout(e: VectorEmitter, body: readonly Operation[], scratch
     outputs: mapValues(written, operandOf),
     factors: mapValues(factors, (placement) => operandOf(placement, [space.length - 2])),
     commonWidth,
-    widthOf: (value) => commonWidth ?? sizes.of(value).at(-1) ?? 1,
+    widthOf: (value) => (leftSides.includes(value) ? undefined : commonWidth) ?? sizes.of(value).at(-1) ?? 1,
   };
 }

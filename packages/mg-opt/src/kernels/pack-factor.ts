@@ -1,3 +1,4 @@
+// The right side of a product is read in panels, each straight through. Unless it is small, that takes a copy.
 import { rowMajorStridesOf } from "../emit/buffers.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
 import { copyMatrix } from "./copy-matrix.ts";
@@ -10,25 +11,65 @@ import type { Matrix, VectorEmitter } from "./vectors.ts";
 /** A right side this small stays in the first-level cache however it lies. */
 const MOST_ELEMENTS_IN_PLACE = 4096;
 
-function isGoodInPlace({ rows, depth, width, tileRows, panelWidth }: ProductShape, factor: Matrix): boolean {
-  const isSmall =
-    isKnown(width) && (width <= panelWidth || (isKnown(depth) && depth * width <= MOST_ELEMENTS_IN_PLACE));
-  return (factor.columnStride === 1 || width === 1) && (isSmall || (isKnown(rows) && rows <= tileRows));
+/** Gives a task the panels for its point of the batch. */
+export type PanelSource = (point: readonly Index[], scratch: Scratch) => Panels;
+
+export const panelsInPlace =
+  (e: VectorEmitter, factor: Matrix): Panels =>
+  ({ start, firstColumn }) =>
+  (offset) =>
+    e.shifted(factor, start, e.index.add(firstColumn, offset));
+
+/** The part from `column` on, of panels of this depth that lie one after the other. */
+function panelAt(
+  { index }: VectorEmitter,
+  { panelWidth }: ProductShape,
+  panels: Matrix,
+  depth: Index,
+  column: Index,
+): Matrix {
+  const panel = index.roundDown(column, panelWidth);
+  return { ...panels, offset: index.add(panels.offset, index.mul(panel, depth), index.sub(column, panel)) };
 }
 
-/**
- * Makes the right side of a product ready, once for all the blocks of rows, and gives its panels for each point of the
- * batch. A copy has one depth block after another, and in each the panels in turn, so it is read straight through.
- */
-export function packFactor(
+/** Copies a few rows, so that each is read straight through, into the panels that `target` finds by column. */
+function copyRows(
+  e: VectorEmitter,
+  { panelWidth }: ProductShape,
+  source: Matrix,
+  rows: Index,
+  columns: Index,
+  target: (column: Index) => Matrix,
+): void {
+  e.pieces(columns, panelWidth, (column, width) =>
+    copyMatrix(e, e.shifted(source, 0, column), target(column), rows, width),
+  );
+}
+
+/** With one block of rows, each part is read by one task, which copies it into its own cache just before. */
+function packAsNeeded(e: VectorEmitter, shape: ProductShape, factor: Matrix, scratch: Scratch): Panels {
+  const { width, columnBlock, panelWidth, depthBlock } = shape;
+  const mostColumns = isKnown(width) ? e.index.min(e.index.roundUp(width, panelWidth), columnBlock) : columnBlock;
+  const copy = { buffer: scratch.take(depthBlock, mostColumns), offset: 0, rowStride: panelWidth, columnStride: 1 };
+  return ({ start, depth, firstColumn, columns }) => {
+    const panels = (column: Index): Matrix => panelAt(e, shape, copy, depth, column);
+    e.pieces(depth, LINE_ELEMENTS, (first, rows) =>
+      copyRows(e, shape, e.shifted(factor, e.index.add(start, first), firstColumn), rows, columns, (column) =>
+        e.shifted(panels(column), first, 0),
+      ),
+    );
+    return panels;
+  };
+}
+
+/** One copy for all the blocks of rows, made before the first: one block of the depth after another. */
+function packAhead(
   e: VectorEmitter,
   shape: ProductShape,
   factor: Operand,
   batch: readonly Index[],
   scratch: Scratch,
-): (point: readonly Index[]) => Panels {
-  if (isGoodInPlace(shape, factor))
-    return (point) => (start, _, column) => e.shifted(atPoint(e, factor, point), start, column);
+): PanelSource {
   const { index } = e;
   const { depth, width, panelWidth, depthBlock } = shape;
   const paddedWidth = index.roundUp(width, panelWidth);
@@ -43,31 +84,45 @@ export function packFactor(
     columnStride: 1,
     batchStrides,
   };
-  const panelsAt =
-    (point: readonly Index[]): Panels =>
-    (start, blockDepth, column) => {
-      const { offset } = atPoint(e, packed, point);
-      const panel = index.roundDown(column, panelWidth);
-      return {
-        ...packed,
-        offset: index.add(
-          offset,
-          index.mul(start, paddedWidth),
-          index.mul(panel, blockDepth),
-          index.sub(column, panel),
-        ),
-      };
-    };
-  const strip = LINE_ELEMENTS;
-  forEachTask(e, [...copies, index.ceilDiv(depth, strip)], index.mul(strip, width, 2 * ACCESS_WORK), (place) => {
-    const point = place.slice(0, -1);
-    const first = index.mul(place[place.length - 1], strip);
-    const start = index.roundDown(first, depthBlock);
-    const [blockDepth, rows] = [index.pieceSize(depth, start, depthBlock), index.pieceSize(depth, first, strip)];
-    e.pieces(width, panelWidth, (column, columns) => {
-      const target = e.shifted(panelsAt(point)(start, blockDepth, column), index.sub(first, start), 0);
-      copyMatrix(e, e.shifted(atPoint(e, factor, point), first, column), target, rows, columns);
-    });
-  });
-  return panelsAt;
+  const blockAt = (point: readonly Index[], start: Index): Matrix => {
+    const whole = atPoint(e, packed, point);
+    return { ...whole, offset: index.add(whole.offset, index.mul(start, paddedWidth)) };
+  };
+  forEachTask(
+    e,
+    [...copies, index.ceilDiv(depth, LINE_ELEMENTS)],
+    index.mul(LINE_ELEMENTS, width, 2 * ACCESS_WORK),
+    (place) => {
+      const [point, first] = [place.slice(0, -1), index.mul(place[place.length - 1], LINE_ELEMENTS)];
+      const start = index.roundDown(first, depthBlock);
+      const [block, blockDepth] = [blockAt(point, start), index.pieceSize(depth, start, depthBlock)];
+      copyRows(
+        e,
+        shape,
+        e.shifted(atPoint(e, factor, point), first, 0),
+        index.pieceSize(depth, first, LINE_ELEMENTS),
+        width,
+        (column) => e.shifted(panelAt(e, shape, block, blockDepth, column), index.sub(first, start), 0),
+      );
+    },
+  );
+  return (point) => (part) => (offset) =>
+    panelAt(e, shape, blockAt(point, part.start), part.depth, index.add(part.firstColumn, offset));
+}
+
+export function panelSource(
+  e: VectorEmitter,
+  shape: ProductShape,
+  factor: Operand,
+  { batch, isOneBlock }: { batch: readonly Index[]; isOneBlock: boolean },
+  scratch: Scratch,
+): PanelSource {
+  const { depth, width, panelWidth } = shape;
+  const isSmall =
+    isKnown(width) && (width <= panelWidth || (isKnown(depth) && depth * width <= MOST_ELEMENTS_IN_PLACE));
+  if (isSmall && (factor.columnStride === 1 || width === 1))
+    return (point) => panelsInPlace(e, atPoint(e, factor, point));
+  return isOneBlock
+    ? (point, own) => packAsNeeded(e, shape, atPoint(e, factor, point), own)
+    : packAhead(e, shape, factor, batch, scratch);
 }

@@ -13,6 +13,7 @@ const TILE_HEIGHTS = [8, 6, 4, 3, 2, 1];
 
 /** How one product is cut up. */
 export class ProductShape {
+  readonly isAdded: boolean;
   readonly lanes: number;
   /** The size of the tile. The right side is cut into panels as wide as it. */
   readonly tileRows: number;
@@ -26,7 +27,10 @@ export class ProductShape {
     readonly rows: Index,
     readonly depth: Index,
     readonly width: Index,
+    /** Whether it is added to what its target holds. Its depth is then one block of rows, and not cut up again. */
+    { isAdded = false } = {},
   ) {
+    this.isAdded = isAdded;
     const { index, target } = e;
     this.lanes = e.lanesFor(width);
     const vectors = Math.max(
@@ -38,15 +42,23 @@ export class ProductShape {
     this.tileRows = TILE_HEIGHTS.find((height) => height <= mostRows) ?? 1;
     this.panelWidth = vectors * this.lanes;
     const even = index.roundUp(index.ceilDiv(depth, index.max(index.ceilDiv(depth, MOST_DEPTH), 1)), LINE_ELEMENTS);
-    this.depthBlock = index.max(index.min(even, depth), 1);
+    this.depthBlock = isAdded ? depth : index.max(index.min(even, depth), 1);
     const blockDepth = isKnown(this.depthBlock) ? this.depthBlock : MOST_DEPTH;
     this.columnBlock =
       Math.max(Math.floor(target.cacheBytes / 2 / ELEMENT_BYTES / blockDepth / this.panelWidth), 1) * this.panelWidth;
   }
 }
 
-/** Finds the right side's part from `column` on, in the depth block that starts at `start`. */
-export type Panels = (start: Index, blockDepth: Index, column: Index) => Matrix;
+/** A block of the right side: `depth` rows from `start`, and `columns` from `firstColumn`. */
+interface Part {
+  readonly start: Index;
+  readonly depth: Index;
+  readonly firstColumn: Index;
+  readonly columns: Index;
+}
+
+/** Makes a block of the right side ready, and then finds its part from any of its columns on. */
+export type Panels = (part: Part) => (offset: Index) => Matrix;
 
 interface Tile {
   readonly lhs: Matrix;
@@ -101,8 +113,8 @@ function cover(
 }
 
 /** The left side is read where it lies, unless its rows are not contiguous and are read often enough to repay a copy. */
-function needsCopy({ width, panelWidth }: ProductShape, lhs: Matrix): boolean {
-  return lhs.columnStride !== 0 && lhs.columnStride !== 1 && !(isKnown(width) && width <= 2 * panelWidth);
+function needsCopy({ width, panelWidth, isAdded }: ProductShape, lhs: Matrix): boolean {
+  return !isAdded && lhs.columnStride !== 0 && lhs.columnStride !== 1 && !(isKnown(width) && width <= 2 * panelWidth);
 }
 
 export interface ProductBlock {
@@ -112,45 +124,48 @@ export interface ProductBlock {
   /** Every block but the last has `mostRows`, a whole number of tiles. */
   readonly rows: Index;
   readonly mostRows: Index;
+  /** The strip of the result that `out` is. It starts at a panel. */
+  readonly firstColumn: Index;
+  readonly columns: Index;
 }
 
 /** Multiplies one block of rows. */
-export function writeProduct(
-  e: VectorEmitter,
-  shape: ProductShape,
-  { lhs, panels, out, rows, mostRows }: ProductBlock,
-  scratch: Scratch,
-): void {
+export function writeProduct(e: VectorEmitter, shape: ProductShape, block: ProductBlock, scratch: Scratch): void {
   const { index } = e;
-  const { depth, width, lanes, tileRows, panelWidth, depthBlock, columnBlock } = shape;
-  const copy = needsCopy(shape, lhs) ? scratch.matrix(mostRows, depthBlock) : undefined;
+  const { lhs, out, rows } = block;
+  const { lanes, tileRows, panelWidth, depthBlock } = shape;
+  const copy = needsCopy(shape, lhs) ? scratch.matrix(block.mostRows, depthBlock) : undefined;
   const rowCover = { total: rows, piece: tileRows, leftover: index.rem(shape.rows, tileRows), least: 1 };
-  const columnCover = { piece: panelWidth, leftover: index.rem(width, panelWidth), least: lanes };
-  // With no depth at all, one empty block still has to write the zeros.
-  e.loop({ to: index.max(depth, 1), step: depthBlock }, (start) => {
-    const blockDepth = depth === 0 ? 0 : index.pieceSize(depth, start, depthBlock);
-    const continues = index.less(0, start);
+  const columnCover = { piece: panelWidth, leftover: index.rem(shape.width, panelWidth), least: lanes };
+  const multiplyDepthBlock = (start: Index, depth: Index): void => {
+    const continues = shape.isAdded || index.less(0, start);
     const left = copy ?? e.shifted(lhs, 0, start);
-    if (copy) copyMatrix(e, e.shifted(lhs, 0, start), copy, rows, blockDepth);
-    e.pieces(width, columnBlock, (firstColumn, columns) => {
+    if (copy) copyMatrix(e, e.shifted(lhs, 0, start), copy, rows, depth);
+    e.pieces(block.columns, shape.columnBlock, (first, columns) => {
+      const panels = block.panels({ start, depth, firstColumn: index.add(block.firstColumn, first), columns });
       cover(e, rowCover, (row, height) => {
         cover(e, { ...columnCover, total: columns }, (offset, size, inside) => {
-          const column = index.add(firstColumn, offset);
           const chunks = Array.from({ length: Math.ceil(size / lanes) }, (_, vector) =>
             e.chunk(vector * lanes, lanes, index.sub(inside, vector * lanes)),
           );
-          const rhs = panels(start, blockDepth, column);
+          const target = e.shifted(out, row, index.add(first, offset));
           writeTile(e, {
             lhs: e.shifted(left, row, 0),
-            rhs,
-            out: e.shifted(out, row, column),
+            rhs: panels(offset),
+            out: target,
             height,
             chunks,
-            depth: blockDepth,
+            depth,
             continues,
           });
         });
       });
     });
-  });
+  };
+  // With no depth at all, one empty block still has to write the zeros.
+  if (shape.isAdded || shape.depth === 0) multiplyDepthBlock(0, shape.depth);
+  else
+    e.loop({ to: index.max(shape.depth, 1), step: depthBlock }, (start) =>
+      multiplyDepthBlock(start, index.pieceSize(shape.depth, start, depthBlock)),
+    );
 }

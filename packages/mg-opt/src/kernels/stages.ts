@@ -1,5 +1,6 @@
 import type { Operation, Value } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
+import { isProduct } from "../fusion/kernel-ops.ts";
 import { tensorOperands } from "../tensors/tensor-code.ts";
 import type { Layout } from "./layout.ts";
 
@@ -22,20 +23,25 @@ export function planStages({ ops, inputs, outputs }: Layout): Stages {
   const held = new Set<Value>();
   const stageOf = new Map<Value, number>();
   for (const op of ops) {
-    const isProduct = mg.Matmul.is(op);
     const operands = tensorOperands(op).filter((operand) => stageOf.has(operand));
     const readyAt = (operand: Value): number =>
-      (stageOf.get(operand) ?? 0) + Number(isProduct && !mg.Matmul.is(operand.definingOp));
+      (stageOf.get(operand) ?? 0) + Number(isProduct(op) && !mg.Matmul.is(operand.definingOp));
     const stage = Math.max(0, ...operands.map(readyAt));
     list[stage] ??= { products: [], rowOps: [] };
-    list[stage][isProduct ? "products" : "rowOps"].push(op);
+    list[stage][isProduct(op) ? "products" : "rowOps"].push(op);
     stageOf.set(op.results[0], stage);
     for (const operand of operands) if (stageOf.get(operand) !== stage) held.add(operand);
-    if (isProduct) held.add(op.results[0]);
+    if (mg.Matmul.is(op)) held.add(op.results[0]);
   }
-  const alongRows = new Set([...list.flatMap(({ rowOps }) => rowOps.flatMap(tensorOperands)), ...outputs.keys()]);
+  const summed = ops.flatMap((op) => mg.Gram.match(op)?.rhs ?? []);
+  const alongRows = new Set([
+    ...summed,
+    ...list.flatMap(({ rowOps }) => rowOps.flatMap(tensorOperands)),
+    ...outputs.keys(),
+  ]);
   const gathered = [...inputs].filter(
-    ([value, { columnStride }]) => alongRows.has(value) && columnStride !== 0 && columnStride !== 1,
+    ([value, { columnStride }]) =>
+      alongRows.has(value) && columnStride !== 1 && (columnStride !== 0 || summed.includes(value as mg.Tensor)),
   );
   return { gathered: gathered.map(([value]) => value), list, held };
 }

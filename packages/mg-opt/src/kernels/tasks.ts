@@ -11,10 +11,11 @@ const GRAIN = 131_072;
 /** The work of moving one element to or from a nearby cache. */
 export const ACCESS_WORK = 4;
 
+export const grainsIn = ({ index }: Emitter, work: Index): Index => index.max(index.div(work, GRAIN), 1);
+
 /** How many of `count` items make a grain or more, when all are shared out evenly. */
-export function itemsPerGrain({ index }: Emitter, count: Index, workEach: Index): Index {
-  const grains = index.max(index.div(index.mul(count, workEach), GRAIN), 1);
-  return index.max(index.ceilDiv(count, grains), 1);
+export function itemsPerGrain(e: Emitter, count: Index, workEach: Index): Index {
+  return e.index.max(e.index.ceilDiv(count, grainsIn(e, e.index.mul(count, workEach))), 1);
 }
 
 /** Runs `body` for each point of a grid, on several threads if there is work enough. Each has its own scratch. */

@@ -1,73 +1,87 @@
 import type { Operation, Value } from "@mountain-goat/ir-core";
-import { mg } from "@mountain-goat/ir-core/dialects";
 import type { Index } from "../emit/index-math.ts";
-import { isColumnReduction } from "../fusion/kernel-ops.ts";
+import { spansRows } from "../fusion/kernel-ops.ts";
 import { type Blocking, chooseBlocking } from "./blocking.ts";
 import { ColumnTotals } from "./column-totals.ts";
 import { copyMatrix } from "./copy-matrix.ts";
 import { atPoint, type Layout, type Operand } from "./layout.ts";
-import { packFactor } from "./pack-factor.ts";
-import { type Panels, ProductShape, writeProduct } from "./product.ts";
+import { type PanelSource, panelSource, panelsInPlace } from "./pack-factor.ts";
+import { ProductShape, writeProduct } from "./product.ts";
 import type { Scratch } from "./scratch.ts";
 import { planStages, type Stages } from "./stages.ts";
 import { forEachTask } from "./tasks.ts";
-import type { Matrix, VectorEmitter } from "./vectors.ts";
+import { type Matrix, transposed, type VectorEmitter } from "./vectors.ts";
 import { writeRows } from "./write-rows.ts";
-
-interface Product {
-  readonly shape: ProductShape;
-  panelsAt(point: readonly Index[]): Panels;
-}
 
 /** What is settled before the first block starts. */
 interface Plan {
   readonly layout: Layout;
   readonly stages: Stages;
   readonly blocking: Blocking;
-  readonly products: ReadonlyMap<Operation, Product>;
-  readonly totals: readonly ColumnTotals[];
+  readonly products: ReadonlyMap<Operation, { readonly shape: ProductShape; readonly source: PanelSource }>;
+}
+
+interface Block {
+  readonly point: readonly Index[];
+  readonly firstRow: Index;
+  readonly rows: Index;
+  readonly firstColumn: Index;
+  /** Only where no column needs another. */
+  readonly columns: Index | undefined;
+  /** Where the results that span the rows are added up. */
+  readonly partials: ReadonlyMap<Value, Matrix>;
 }
 
 /** Takes one block of rows through all the stages. What passes between them stays in scratch, and so in the cache. */
 function writeBlock(
   e: VectorEmitter,
-  { layout, stages, blocking, products, totals }: Plan,
-  place: readonly Index[],
+  { layout, stages, blocking, products }: Plan,
+  block: Block,
   scratch: Scratch,
 ): void {
-  const { index } = e;
-  const [point, [rowBlock, columnBlock]] = [place.slice(0, -2), place.slice(-2)];
-  const [firstRow, firstColumn] = [index.mul(rowBlock, blocking.rows), index.mul(columnBlock, blocking.columns ?? 0)];
-  const rows = index.pieceSize(layout.rows, firstRow, blocking.rows);
-  const mostWidthOf = (value: Value): Index => blocking.columns ?? layout.widthOf(value);
-  const tileWidth = blocking.columns && index.pieceSize(layout.commonWidth ?? 0, firstColumn, blocking.columns);
-  const widthOf = (value: Value): Index => tileWidth ?? layout.widthOf(value);
-  const blockOf = (operand: Operand): Matrix => e.shifted(atPoint(e, operand, point), firstRow, firstColumn);
-
+  const { point, firstRow, rows, firstColumn } = block;
+  const widthOf = (value: Value): Index => block.columns ?? layout.widthOf(value);
+  const blockOf = (operand: Operand, column: Index = firstColumn): Matrix =>
+    e.shifted(atPoint(e, operand, point), firstRow, column);
   const inMemory = new Map([...layout.inputs].map(([value, operand]) => [value, blockOf(operand)]));
-  const unwritten = new Map([...layout.outputs].map(([value, operand]) => [value, blockOf(operand)]));
-  for (const total of totals)
-    unwritten.set(total.reduce.result, total.start(point, rowBlock, firstColumn, widthOf(total.reduce.result)));
+  const unwritten = new Map(
+    [...layout.outputs].map(([value, operand]) => [value, block.partials.get(value) ?? blockOf(operand)]),
+  );
   const homeFor = (value: Value): Matrix => {
-    const home = unwritten.get(value) ?? scratch.matrix(blocking.rows, mostWidthOf(value));
+    const home = unwritten.get(value) ?? scratch.matrix(blocking.rows, blocking.columns ?? layout.widthOf(value));
     unwritten.delete(value);
     inMemory.set(value, home);
     return home;
+  };
+  const multiply = (op: Operation): void => {
+    const [[lhs, rhs], [result]] = [op.operands, op.results];
+    const whole = block.columns === undefined ? undefined : layout.inputs.get(lhs);
+    const left = whole ? blockOf(whole, 0) : (inMemory.get(lhs) as Matrix);
+    const common = { out: homeFor(result), firstColumn, columns: widthOf(result) };
+    const product = products.get(op);
+    if (product)
+      writeProduct(
+        e,
+        product.shape,
+        { ...common, lhs: left, panels: product.source(point, scratch), rows, mostRows: blocking.rows },
+        scratch,
+      );
+    else {
+      const shape = new ProductShape(e, widthOf(lhs), rows, widthOf(result), { isAdded: true });
+      const panels = panelsInPlace(e, inMemory.get(rhs) as Matrix);
+      writeProduct(
+        e,
+        shape,
+        { ...common, lhs: transposed(left), panels, rows: shape.rows, mostRows: shape.rows },
+        scratch,
+      );
+    }
   };
 
   for (const value of stages.gathered)
     copyMatrix(e, inMemory.get(value) as Matrix, homeFor(value), rows, widthOf(value));
   for (const { products: productOps, rowOps } of stages.list) {
-    for (const op of productOps) {
-      const { shape, panelsAt } = products.get(op) as Product;
-      const lhs = inMemory.get(op.uses[0].value) as Matrix;
-      writeProduct(
-        e,
-        shape,
-        { lhs, panels: panelsAt(point), out: homeFor(op.results[0]), rows, mostRows: blocking.rows },
-        scratch,
-      );
-    }
+    productOps.forEach(multiply);
     const sources = new Map(inMemory);
     const copied = [...unwritten.keys()].filter((value) => sources.has(value) || layout.uniforms.has(value));
     const computed = rowOps
@@ -80,26 +94,49 @@ function writeBlock(
 
 export function writeKernel(e: VectorEmitter, layout: Layout, scratch: Scratch): void {
   const { index } = e;
-  const { batch, rows, widthOf } = layout;
-  const products = new Map(
-    [...layout.factors].map(([op, factor]): [Operation, Product] => {
-      const shape = new ProductShape(e, rows, widthOf(op.uses[0].value), widthOf(op.results[0]));
-      return [op, { shape, panelsAt: packFactor(e, shape, factor, batch, scratch) }];
-    }),
-  );
+  const { batch, widthOf, commonWidth } = layout;
   const stages = planStages(layout);
-  const blocking = chooseBlocking(
-    e,
-    layout,
-    stages,
-    [...products.values()].map(({ shape }) => shape),
+  const shapes = new Map(
+    [...layout.factors.keys()].map((op) => [
+      op,
+      new ProductShape(e, layout.rows, widthOf(op.uses[0].value), widthOf(op.results[0])),
+    ]),
   );
-  const rowBlocks = index.ceilDiv(rows, blocking.rows);
-  const columnBlocks = index.ceilDiv(layout.commonWidth ?? 1, blocking.columns ?? 1);
-  const totals = layout.ops
-    .filter(isColumnReduction)
-    .map((op) => new ColumnTotals(e, layout, mg.Reduce.view(op), rowBlocks, scratch));
-  const plan = { layout, stages, blocking, products, totals };
-  forEachTask(e, [...batch, rowBlocks, columnBlocks], blocking.work, (place, own) => writeBlock(e, plan, place, own));
+  const blocking = chooseBlocking(e, layout, stages, [...shapes.values()]);
+  const isOneBlock = blocking.rows === layout.rows;
+  const products = new Map(
+    [...shapes].map(([op, shape]) => [
+      op,
+      { shape, source: panelSource(e, shape, layout.factors.get(op) as Operand, { batch, isOneBlock }, scratch) },
+    ]),
+  );
+  const spans = index.ceilDiv(layout.rows, blocking.span);
+  const totals = layout.ops.filter(spansRows).map((op) => new ColumnTotals(e, layout, op, spans, scratch));
+  forEachTask(
+    e,
+    [...batch, spans, index.ceilDiv(commonWidth ?? 1, blocking.columns ?? 1)],
+    blocking.work,
+    (place, own) => {
+      const [point, [span, strip]] = [place.slice(0, -2), place.slice(-2)];
+      const [start, firstColumn] = [index.mul(span, blocking.span), index.mul(strip, blocking.columns ?? 0)];
+      const columns = blocking.columns && index.pieceSize(commonWidth ?? 0, firstColumn, blocking.columns);
+      const partials = new Map(
+        totals.map((total) => [
+          total.op.results[0],
+          total.start(point, span, firstColumn, columns ?? widthOf(total.op.results[0])),
+        ]),
+      );
+      const writeAt = (offset: Index, rows: Index): void =>
+        writeBlock(
+          e,
+          { layout, stages, blocking, products },
+          { point, firstRow: index.add(start, offset), rows, firstColumn, columns, partials },
+          own,
+        );
+      const spanRows = index.pieceSize(layout.rows, start, blocking.span);
+      if (blocking.span === blocking.rows) writeAt(0, spanRows);
+      else e.pieces(spanRows, blocking.rows, writeAt);
+    },
+  );
   for (const total of totals) total.finish();
 }

@@ -7,12 +7,12 @@ import { Emitter } from "../emit/emitter.ts";
 import type { Index } from "../emit/index-math.ts";
 import { entry } from "../op-table.ts";
 import { NestWriter } from "../plain/nest-writer.ts";
-import { changesItsInput, nestFor } from "../plain/nests.ts";
+import { changesItsInput, nestFor, writePart } from "../plain/nests.ts";
 import { Checks } from "../runtime/checks.ts";
 import { IO_LOWERINGS } from "../runtime/lower-io.ts";
 import { blocksOf, isTensor, rankOf, touchesTensors } from "../tensors/tensor-code.ts";
 import { BlockBuffers, FunctionBuffers } from "./block-buffers.ts";
-import { type CallSize, convertSignature } from "./conventions.ts";
+import { type CallSize, convertSignature, type Destination } from "./conventions.ts";
 import { isAlias } from "./lifetimes.ts";
 import { CONTROL_FLOW_LOWERINGS } from "./lower-control-flow.ts";
 import type { BlockEnd, BufferizeOptions, Lowering, LoweringContext } from "./lowering.ts";
@@ -65,6 +65,9 @@ const LOWERINGS = new Map<unknown, Lowering>([
   entry(mg.Write, ({ input, buffer }, { e, buffers }) => {
     if (buffers.of(input) !== buffer) e.create(memref.Copy, { source: buffers.of(input), target: buffer });
   }),
+  entry(mg.WritePart, ({ input, buffer, offsets }, { e, buffers }) =>
+    writePart(new NestWriter(e), buffers.of(input), buffer, offsets),
+  ),
   entry(mg.FromIndex, ({ input, result }, { e, buffers }) => buffers.borrow(result, countAsFloat(e, input))),
   entry(mg.IsTrue, ({ input, result }, { e, buffers }) =>
     buffers.borrow(result, e.float.compare(buffers.of(input), "une", 0)),
@@ -90,16 +93,18 @@ const LOWERINGS = new Map<unknown, Lowering>([
     e.create(func.Return, { values: values.map((value) => buffers.handOver(e, value)) });
   }),
   entry(func.Call, ({ callee, args, results }, { e, buffers, conventions }) => {
-    const { destinations = [], overwritable = [] } = conventions?.get(callee) ?? {};
+    const destinations = conventions?.get(callee) ?? [];
     const inputs = args.map((argument) => buffers.of(argument));
     const sizeOf = (size: CallSize): Index => {
       if (typeof size === "number") return size;
       return size.axis === undefined ? inputs[size.argument] : e.index.sizesOf(inputs[size.argument])[size.axis];
     };
-    const donors = overwritable.map((position) => args[position]);
-    const outputs = destinations.flatMap((sizes, i) =>
-      sizes ? [buffers.provide(e, results[i], () => sizes.map(sizeOf), donors)] : [],
-    );
+    const bufferFor = (result: Value, { sizes, overwritable, initial }: Destination): Value => {
+      if (initial !== undefined) return buffers.takeOver(e, result, args[initial]);
+      const donors = overwritable.map((position) => args[position]);
+      return buffers.provide(e, result, () => sizes.map(sizeOf), donors);
+    };
+    const outputs = destinations.flatMap((destination, i) => (destination ? [bufferFor(results[i], destination)] : []));
     const returned = results.filter((_, i) => !destinations[i]);
     const call = e.create(func.Call, {
       callee,

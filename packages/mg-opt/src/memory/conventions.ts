@@ -1,19 +1,33 @@
 // How a planned function gives its results: into buffers that its caller provides, where the caller can size them.
-import { Builder, DYNAMIC, functionType, type Operation, typesOf, Value } from "@mountain-goat/ir-core";
-import { func, mg } from "@mountain-goat/ir-core/dialects";
+import {
+  type Block,
+  Builder,
+  DYNAMIC,
+  definedBy,
+  functionType,
+  type Operation,
+  typesOf,
+  Value,
+} from "@mountain-goat/ir-core";
+import { func, mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { isElementwise } from "../emit/arithmetic.ts";
-import { isKernel, isView } from "../fusion/kernel-ops.ts";
+import { isKernel, isProduct, isView, spansRows } from "../fusion/kernel-ops.ts";
 import { isTensor } from "../tensors/tensor-code.ts";
 
 /** A size, in terms of the places of a call's arguments: an `index`, or an axis of a tensor. */
 export type CallSize = number | { readonly argument: number; readonly axis?: number };
 
-export interface Convention {
-  /** For each result that goes to a buffer, its sizes. Such buffers follow the arguments. */
-  readonly destinations: readonly (readonly CallSize[] | undefined)[];
-  /** The places of the arguments whose buffers may also be the one destination. */
+/** A buffer that a caller provides for a result. */
+export interface Destination {
+  readonly sizes: readonly CallSize[];
+  /** The places of the arguments whose buffers it may be. */
   readonly overwritable: readonly number[];
+  /** The place of the argument that it must hold at the start, of which the function changes only a part. */
+  readonly initial?: number;
 }
+
+/** For each result, its destination if it has one. Those buffers follow the arguments. */
+export type Convention = readonly (Destination | undefined)[];
 
 /** Only for a kernel, in which every size follows from the arguments, in a few steps. */
 function kernelSize(extent: mg.Extent): CallSize {
@@ -28,21 +42,35 @@ function kernelSize(extent: mg.Extent): CallSize {
   );
 }
 
-function destinationOf(result: Value, owner: Operation): CallSize[] | undefined {
-  if (!isTensor(result) || result.type.rank === 0) return undefined;
-  return isKernel(owner) || !result.type.shape.includes(DYNAMIC) ? mg.extentsOf(result).map(kernelSize) : undefined;
+/** All that a value is computed from through ops that pass the test, itself included. */
+function sourcesOf(result: Value, passes: (op: Operation) => boolean): Set<Value> {
+  const sources = new Set([result]);
+  for (const { definingOp } of sources)
+    if (definingOp && passes(definingOp)) for (const operand of definingOp.operands) sources.add(operand);
+  return sources;
 }
 
-/** The arguments of the result's shape that are read only at the element being written, or earlier in its row. */
-function overwritableBy(result: Value): number[] {
-  const sameShape = new Set([result]);
-  for (const { definingOp } of sameShape) {
-    if (definingOp && isElementwise(definingOp)) for (const operand of definingOp.operands) sameShape.add(operand);
-  }
-  const isReadInPlace = (value: Value): boolean => value.users.every((user) => !isView(user) && !mg.Matmul.is(user));
-  return [...sameShape]
-    .filter((value) => value.argument && value.type === result.type && isReadInPlace(value))
+/** The arguments of the result's shape that are read only on the way to the element being written, or its row. */
+function overwritableBy(result: Value, kernel: Block): number[] {
+  // After a reduction along a row, a later pass may read an argument again for another result.
+  if (kernel.terminator.uses.length > 1 && kernel.ops.some((op) => mg.Reduce.is(op) && !spansRows(op))) return [];
+  const ancestors = sourcesOf(result, () => true);
+  const readsInTime = (user: Operation): boolean => !isView(user) && !isProduct(user) && ancestors.has(user.results[0]);
+  return [...sourcesOf(result, isElementwise)]
+    .filter((value) => value.argument && value.type === result.type && value.users.every(readsInTime))
     .map(({ position }) => position);
+}
+
+function destinationOf(result: Value, owner: Operation): Destination | undefined {
+  if (!isTensor(result) || result.type.rank === 0 || (!isKernel(owner) && result.type.shape.includes(DYNAMIC)))
+    return undefined;
+  const sizes = mg.extentsOf(result).map(kernelSize);
+  if (!isKernel(owner)) return { sizes, overwritable: [] };
+  return {
+    sizes,
+    overwritable: overwritableBy(result, owner.regions[0].entry),
+    initial: definedBy(result, mg.Update)?.input.position,
+  };
 }
 
 /** Rewrites a function of one block to write to its destinations. Its calls must follow. */
@@ -50,14 +78,22 @@ export function passDestinations(owner: Operation): Convention {
   const { entry } = owner.regions[0];
   const results = entry.terminator.operands;
   const destinations = results.map((result) => destinationOf(result, owner));
-  const overwritable = isKernel(owner) && results.length === 1 ? overwritableBy(results[0]) : [];
   const builder = Builder.before(entry.terminator);
-  for (const input of results.filter((_, i) => destinations[i])) {
-    builder.create(mg.Write, { input, buffer: entry.addArgument(mg.bufferTypeOf(input.type)) });
-  }
   entry.terminator.setOperands(results.filter((_, i) => !destinations[i]));
+  for (const [i, input] of results.entries()) {
+    if (!destinations[i]) continue;
+    const buffer = entry.addArgument(mg.bufferTypeOf(input.type));
+    const update = destinations[i].initial === undefined ? undefined : definedBy(input, mg.Update);
+    if (!update) builder.create(mg.Write, { input, buffer });
+    else {
+      // The cast keeps the part apart from the same tensor as a result of its own.
+      const part = builder.value(tensor.Cast, { source: update.part, result: update.part.type });
+      builder.create(mg.WritePart, { input: part, buffer, offsets: update.offsets });
+      update.op.erase();
+    }
+  }
   func.setFunctionType(owner, functionType(typesOf(entry.arguments), typesOf(entry.terminator.operands)));
-  return { destinations, overwritable };
+  return destinations;
 }
 
 /** Gives the function buffers for parameters and results. Its body reads the parameters back as tensors. */

@@ -26,6 +26,9 @@ export const changesItsInput = (op: Operation | undefined): boolean => mg.Update
 const shifted = ({ e }: NestWriter, indices: Indices, offsets: readonly Value[]): Indices =>
   offsets.map((offset, axis) => e.index.add(indices[axis] ?? 0, constantIntegerOf(offset) ?? offset));
 
+export const writePart = (w: NestWriter, part: Value, whole: Value, offsets: readonly Value[]): void =>
+  w.forEach(w.sizesOf(part), (indices) => w.store(w.load(part, indices), whole, shifted(w, indices, offsets)));
+
 /** Calls `body` for each element that `mg.take` takes from `source`, with its indices in the result and in the source. */
 function forEachTaken(
   { w, checks }: NestContext,
@@ -66,9 +69,14 @@ const NESTS = new Map<unknown, OpAction<NestContext>>([
   entry(mg.Slice, ({ offsets }, { w, inputs, output }) =>
     w.fill(output, (indices) => w.load(inputs[0], shifted(w, indices, offsets))),
   ),
-  entry(mg.Update, ({ offsets }, { w, inputs: [, part], output }) =>
-    w.forEach(w.sizesOf(part), (indices) => w.store(w.load(part, indices), output, shifted(w, indices, offsets))),
-  ),
+  entry(mg.Update, ({ offsets }, { w, inputs: [, part], output }) => writePart(w, part, output, offsets)),
+  entry(mg.Gram, (_, { w, inputs: [lhs, rhs], output }) => {
+    const { float } = w.e;
+    w.fill(output, () => float.constant(0));
+    w.forEach([w.sizesOf(lhs)[0], ...w.sizesOf(output)], ([k, i, j]) =>
+      w.update(output, [i, j], (total) => float.add(total, float.mul(w.load(lhs, [k, i]), w.load(rhs, [k, j])))),
+    );
+  }),
   entry(mg.Take, (_, context) => {
     const {
       w,

@@ -103,3 +103,14 @@ export const Matmul = defineTensorOp("mg.matmul", {
     return { result: [...batch, rows, columns], requires: [...requires, { first, second, what: "inner dimensions" }] };
   },
 });
+
+export const Gram = defineTensorOp("mg.gram", {
+  summary: "`transpose(lhs) @ rhs` for two matrices, as a sum over their rows, which fuses with what makes those rows.",
+  operands: { lhs: floatTensor, rhs: floatTensor },
+  format: BINARY_FORMAT,
+  shape({ lhs, rhs }) {
+    if (lhs.type.rank !== 2 || rhs.type.rank !== 2) return "expects two matrices";
+    const [[first, rows], [second, columns]] = [extentsOf(lhs), extentsOf(rhs)];
+    return { result: [rows, columns], requires: [{ first, second, what: "row counts" }] };
+  },
+});
