@@ -12,7 +12,7 @@ export interface Range {
 /** Writes straight-line code and loops at a cursor that follows the nesting, and never writes one pure op twice. */
 export class Emitter {
   readonly index = new IndexMath(this);
-  readonly float = new FloatMath(this);
+  readonly float: FloatMath = new FloatMath(this);
   private readonly scopes = [new Map<string, Value>()];
   private readonly numbers = new Map<Value, number>();
 

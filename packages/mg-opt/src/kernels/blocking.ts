@@ -31,7 +31,7 @@ const PRODUCT_TASKS_MULTIPLE = 4;
 /** A strip of a product is at least this wide, since each one reads the left side again. */
 const LEAST_STRIP_WIDTH = 64;
 /** A tile that is transposed on its way in. */
-const [GATHER_ROWS, GATHER_COLUMNS] = [64, 64];
+const [GATHER_ROWS, GATHER_COLUMNS] = [256, 64];
 /** Each task leaves a partial copy of a result that spans the rows, and one thread then combines them. */
 const [LEAST_ROWS_PER_PARTIAL, MOST_PARTIALS] = [32, 32];
 /** Both sides of a sum over this many rows stay near at hand while the tiles of its result go over them. */

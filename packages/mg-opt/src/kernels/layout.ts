@@ -1,7 +1,8 @@
 // Reads a kernel as batches of rows, and finds where in memory each of its operands is.
-import type { Operation, Value } from "@mountain-goat/ir-core";
+import { DYNAMIC, type Operation, type ShapedType, type Value } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { isElementwise } from "../emit/arithmetic.ts";
+import { ELEMENT_BYTES } from "../emit/buffers.ts";
 import { betterKnown, type Index } from "../emit/index-math.ts";
 import { isColumnReduction, spansRows } from "../fusion/kernel-ops.ts";
 import { rankOf } from "../tensors/tensor-code.ts";
@@ -60,6 +61,11 @@ function mergeAxes(
 const mapValues = <Key, From, To>(map: ReadonlyMap<Key, From>, change: (value: From) => To): Map<Key, To> =>
   new Map([...map].map(([key, value]) => [key, change(value)]));
 
+function isFar({ target }: VectorEmitter, buffer: Value): boolean {
+  const [count] = (buffer.type as ShapedType).shape;
+  return count === DYNAMIC || count * ELEMENT_BYTES > target.cacheBytes;
+}
+
 const isPointwise = (op: Operation): boolean => isElementwise(op) || tensor.Cast.is(op);
 
 /** Whether the only thing that looks along a row is a product whose left side is there for it alone. */
@@ -106,6 +112,7 @@ export function readLayout(e: VectorEmitter, body: readonly Operation[], scratch
       rowStride: strideOf(rows),
       columnStride: strideOf(columnRun),
       batchStrides: runs.map(strideOf),
+      isFar: isFar(e, buffer),
     };
   };
   const commonWidth = hasIndependentColumns(operands) ? sizeOf(columnRun) : undefined;

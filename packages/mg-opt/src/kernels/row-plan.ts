@@ -116,7 +116,7 @@ export class RowPlan {
     const earlier = this.passes.find(({ computed }) => computed.has(value));
     if (earlier && this.spend(value, MOST_WORK_TO_REPEAT) < 0) {
       const stored = earlier.sinks.find((sink) => sink.value === value && !sink.reduction)?.target;
-      const target = stored ?? { ...this.scratch.matrix(1, earlier.width), rowStride: 0 };
+      const target = stored ?? { ...this.scratch.matrix(1, earlier.width), rowStride: 0, isPadded: true };
       if (!stored) earlier.sinks.push({ value, target });
       this.kept.set(value, target);
       return;

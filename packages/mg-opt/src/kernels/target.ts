@@ -6,6 +6,8 @@ export interface Target {
   readonly lanes: number;
   readonly registers: number;
   readonly hasFma: boolean;
+  /** Whether one instruction gives a maximum that passes a NaN on. */
+  readonly hasMaximum?: boolean;
   /** The second-level cache of one core, on the smaller members of the family. */
   readonly cacheBytes: number;
 }
@@ -34,7 +36,7 @@ const FAMILIES: readonly (readonly [Target, string])[] = [
      opteron amdfam10 btver1`,
   ],
   [
-    { lanes: 2, registers: 32, hasFma: true, cacheBytes: 512 * KB },
+    { lanes: 2, registers: 32, hasFma: true, hasMaximum: true, cacheBytes: 512 * KB },
     `generic cortex-a53 cortex-a55 cortex-a57 cortex-a72 cortex-a76 cortex-a78 cortex-x1 neoverse-n1 neoverse-n2
      neoverse-v1 neoverse-v2 ampere1 apple-m1 apple-m2 apple-m3 apple-m4`,
   ],

@@ -1,6 +1,8 @@
 import { type Builder, f64, i1, type Type, type Value, VectorType, vectorType } from "@mountain-goat/ir-core";
 import { memref, vector } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../emit/emitter.ts";
+import { FloatMath } from "../emit/float-math.ts";
+import { SelectingFloatMath } from "./extremes.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
 import type { Target } from "./target.ts";
 
@@ -10,6 +12,10 @@ export interface Matrix {
   readonly offset: Index;
   readonly rowStride: Index;
   readonly columnStride: Index;
+  /** Whether each row has room for whole vectors, and is written in them. A masked store is slow to read back. */
+  readonly isPadded?: boolean;
+  /** Whether it may be so large that its rows come from main memory. */
+  readonly isFar?: boolean;
 }
 
 export const transposed = (matrix: Matrix): Matrix => ({
@@ -38,11 +44,14 @@ export interface Sweep {
 
 /** An emitter that also moves rows of matrices through the target's vector registers. */
 export class VectorEmitter extends Emitter {
+  override readonly float: FloatMath;
+
   constructor(
     builder: Builder,
     readonly target: Target,
   ) {
     super(builder);
+    this.float = target.hasMaximum ? new FloatMath(this) : new SelectingFloatMath(this);
   }
 
   /** How many lanes suit rows of this width. */
@@ -76,12 +85,12 @@ export class VectorEmitter extends Emitter {
     return this.load(matrix, row, this.chunk(column, 1));
   }
 
-  /** A vector needs a `columnStride` of 1. Its lanes outside the mask are 0. */
+  /** A vector needs a `columnStride` of 1. Its lanes outside the mask are of no account. */
   load(matrix: Matrix, row: Index, { column, type, mask }: Chunk): Value {
     const { buffer: base } = matrix;
     const indices = this.indicesOf(matrix, row, column);
     if (!(type instanceof VectorType)) return this.value(memref.Load, { memref: base, indices });
-    if (!mask) return this.value(vector.Load, { base, indices, result: type });
+    if (!mask || matrix.isPadded) return this.value(vector.Load, { base, indices, result: type });
     return this.value(vector.MaskedLoad, {
       base,
       indices,
@@ -95,7 +104,7 @@ export class VectorEmitter extends Emitter {
     const { buffer: base } = matrix;
     const indices = this.indicesOf(matrix, row, column);
     if (!(type instanceof VectorType)) this.create(memref.Store, { value, memref: base, indices });
-    else if (mask) this.create(vector.MaskedStore, { base, indices, mask, valueToStore: value });
+    else if (mask && !matrix.isPadded) this.create(vector.MaskedStore, { base, indices, mask, valueToStore: value });
     else this.create(vector.Store, { base, indices, valueToStore: value });
   }
 

@@ -48,7 +48,8 @@ function writeBlock(
     [...layout.outputs].map(([value, operand]) => [value, block.partials.get(value) ?? blockOf(operand)]),
   );
   const homeFor = (value: Value): Matrix => {
-    const home = unwritten.get(value) ?? scratch.matrix(blocking.rows, blocking.columns ?? layout.widthOf(value));
+    const isPadded = !stages.gathered.includes(value);
+    const home = unwritten.get(value) ?? { ...scratch.matrix(blocking.rows, blocking.columns ?? layout.widthOf(value)), isPadded };
     unwritten.delete(value);
     inMemory.set(value, home);
     return home;

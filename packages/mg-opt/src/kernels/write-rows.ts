@@ -10,6 +10,7 @@ import type { Chunk, Matrix, VectorEmitter } from "./vectors.ts";
 /** Independent totals hide the latency of an addition. A long body hides it by itself. */
 const [TOTALS, MOST_WORK_TO_UNROLL] = [4, 16];
 const LEAST_WIDTH_FOR_RECIPROCAL = 32;
+const [LEAST_WIDTH_TO_PREFETCH, PREFETCH_DISTANCE] = [128, 512];
 
 function remembering(compute: (value: Value) => Value, known = new Map<Value, Value>()): (value: Value) => Value {
   return (value) => {
@@ -56,6 +57,7 @@ class RowWriter {
       initial: (type) => totals.map(({ rule }) => e.float.constant(rule.identity, type)),
       merge: (a, b) => totals.map(({ rule }, i) => rule.combine(e.float, a[i], b[i])),
       step: (chunk, carried) => {
+        if (!chunk.mask) this.prefetch(pass, chunk);
         const lanes = this.evaluator(pass, chunk);
         const next = totals.map(({ value, rule }, i) => accumulate(e, rule, carried[i], value, lanes));
         this.store(sinks, chunk, lanes);
@@ -65,6 +67,24 @@ class RowWriter {
     for (const [i, { result, rule }] of totals.entries()) {
       const total = e.reduceLanes(partials[i], (a, b) => rule.combine(e.float, a, b));
       this.numbers.set(result, rule.averages ? e.float.div(total, countAsFloat(e, width)) : total);
+    }
+  }
+
+  /**
+   * While a row's second pass works in the cache, memory would stand idle: it fetches the next row, and the place for
+   * this one's results. A lone pass that only reads has too few loads in flight, and looks ahead.
+   */
+  private prefetch(pass: Pass, { column }: Chunk): void {
+    const { e, row, program } = this;
+    const { passes } = this.plan;
+    const isStreamed = ({ isFar, rowStride, columnStride }: Matrix): boolean => isFar === true && rowStride !== 0 && columnStride === 1;
+    const [sources, targets] = [program.sources, program.targets].map((matrices) => [...matrices.values()].filter(isStreamed));
+    if (isKnown(pass.width) && pass.width < LEAST_WIDTH_TO_PREFETCH) return;
+    if (pass === passes[1]) {
+      for (const source of sources) e.prefetch(source, e.index.add(row, 1), column, { localityHint: 2 });
+      for (const target of targets) e.prefetch(target, row, column, { isWrite: true });
+    } else if (pass === passes[0] && targets.length === 0 && sources.length === 1) {
+      e.prefetch(sources[0], row, e.index.add(column, PREFETCH_DISTANCE), { localityHint: 2 });
     }
   }
 
