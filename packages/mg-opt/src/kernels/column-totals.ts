@@ -25,7 +25,9 @@ export class ColumnTotals {
     this.rule = reductionRule(mg.Reduce.match(op)?.kind ?? "sum");
     this.height = mg.Gram.is(op) ? layout.widthOf(op.uses[0].value) : 1;
     const rows = scratch.matrix(e.index.mul(...layout.batch, spans, this.height), layout.widthOf(op.results[0]));
-    this.partials = { ...rows, isPadded: true,
+    this.partials = {
+      ...rows,
+      isPadded: true,
       batchStrides: rowMajorStridesOf(e, [...layout.batch, spans, this.height, rows.rowStride]),
     };
   }

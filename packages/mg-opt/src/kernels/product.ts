@@ -76,7 +76,8 @@ function writeTile(e: VectorEmitter, { lhs, rhs, out, height, chunks, depth, con
     chunks.map((chunk, vector) => ({ row, chunk, vector })),
   ).flat();
   const zeros = cells.map(({ chunk }) => e.float.constant(0, chunk.type));
-  if (out.isFar) for (const { row, chunk } of cells) e.prefetch(out, row, chunk.column, { isWrite: true, localityHint: 2 });
+  if (out.isFar)
+    for (const { row, chunk } of cells) e.prefetch(out, row, chunk.column, { isWrite: true, localityHint: 2 });
   const sums = e.fold({ to: depth }, zeros, (k, carried) => {
     const right = chunks.map((chunk) => e.load(rhs, k, chunk));
     const column = e.shifted(lhs, 0, k);

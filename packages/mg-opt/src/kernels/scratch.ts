@@ -48,7 +48,9 @@ export class Scratch {
   matrix(rows: Index, width: Index): Matrix {
     const { index } = this.place;
     const isNarrow = isKnown(width) && width <= LINE_ELEMENTS;
-    const rowStride = isNarrow ? 2 ** Math.ceil(Math.log2(Math.max(width, 1))) : index.add(index.roundUp(width, 2 * LINE_ELEMENTS), LINE_ELEMENTS);
+    const rowStride = isNarrow
+      ? 2 ** Math.ceil(Math.log2(Math.max(width, 1)))
+      : index.add(index.roundUp(width, 2 * LINE_ELEMENTS), LINE_ELEMENTS);
     return { buffer: this.take(rows, rowStride), offset: 0, rowStride, columnStride: width === 1 ? 0 : 1 };
   }
 }

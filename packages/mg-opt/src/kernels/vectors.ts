@@ -2,8 +2,8 @@ import { type Builder, f64, i1, type Type, type Value, VectorType, vectorType } 
 import { memref, vector } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../emit/emitter.ts";
 import { FloatMath } from "../emit/float-math.ts";
-import { SelectingFloatMath } from "./extremes.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
+import { SelectingFloatMath } from "./extremes.ts";
 import type { Target } from "./target.ts";
 
 /** Where the elements of a matrix are in a one-dimensional buffer. A stride of 0 repeats them. */

@@ -77,8 +77,11 @@ class RowWriter {
   private prefetch(pass: Pass, { column }: Chunk): void {
     const { e, row, program } = this;
     const { passes } = this.plan;
-    const isStreamed = ({ isFar, rowStride, columnStride }: Matrix): boolean => isFar === true && rowStride !== 0 && columnStride === 1;
-    const [sources, targets] = [program.sources, program.targets].map((matrices) => [...matrices.values()].filter(isStreamed));
+    const isStreamed = ({ isFar, rowStride, columnStride }: Matrix): boolean =>
+      isFar === true && rowStride !== 0 && columnStride === 1;
+    const [sources, targets] = [program.sources, program.targets].map((matrices) =>
+      [...matrices.values()].filter(isStreamed),
+    );
     if (isKnown(pass.width) && pass.width < LEAST_WIDTH_TO_PREFETCH) return;
     if (pass === passes[1]) {
       for (const source of sources) e.prefetch(source, e.index.add(row, 1), column, { localityHint: 2 });
