@@ -140,15 +140,17 @@ function lowerBlock(
   options: BufferizeOptions,
   end?: BlockEnd,
 ): void {
+  const { matmulOrder, conventions } = options;
   const buffers = new BlockBuffers(block, outer, end?.homes);
   const lowerNested = (inner: Block, innerEnd?: BlockEnd): void => lowerBlock(inner, outer, shared, options, innerEnd);
   const replaced = block.ops.filter((op) => {
     const context = (): LoweringContext => ({
-      ...options,
       e: new Emitter(Builder.before(op)),
       buffers,
       shared,
       lowerNested,
+      matmulOrder,
+      conventions,
     });
     if (end && op === block.last) {
       endBlock(op, end, context());

@@ -7,6 +7,8 @@ import {
   denseArrayAttr,
   eraseDeadOps,
   i32,
+  index,
+  isStaticShape,
   type Operation,
   SEGMENT_SIZES,
   sameElements,
@@ -84,13 +86,24 @@ function specialize(op: Operation, sizes: SizeTracker): void {
   }
 }
 
+/** Long programs tend to be static throughout, and then there is nothing to do. */
+function mentionsSizes(owner: Operation): boolean {
+  let found = false;
+  owner.walk((op) => {
+    found ||= op.uses.some(
+      ({ value }) => value.type === index || (isTensor(value) && !isStaticShape(value.type.shape)),
+    );
+  });
+  return found;
+}
+
 export const specializeShapesPass = definePass({
   name: "mg-specialize-shapes",
   summary: "Replace each ? that can be known by its size, and drop the checks that cannot fail",
   needsModule: true,
   run(module) {
     checkSizes(module);
-    for (const func of tensorFunctions(module)) {
+    for (const func of tensorFunctions(module).filter(mentionsSizes)) {
       new SizeTracker(specialize).run(func);
       eraseDeadOps(func);
     }

@@ -6,10 +6,15 @@ import type { Type } from "../../ir/interned.ts";
 import { index, memrefType, TensorType } from "../../ir/types.ts";
 import { floatTensor } from "./shape-rule.ts";
 
+const bufferTypes = new Map<Type, Type>();
+
 /** What holds a tensor: a dense memref, or for rank 0 the number itself. Any other type stays. */
 export function bufferTypeOf(type: Type): Type {
   if (!(type instanceof TensorType)) return type;
-  return type.rank === 0 ? type.elementType : memrefType(type.shape, type.elementType);
+  const known =
+    bufferTypes.get(type) ?? (type.rank === 0 ? type.elementType : memrefType(type.shape, type.elementType));
+  bufferTypes.set(type, known);
+  return known;
 }
 
 export const Read = defineOp("mg.read", {
