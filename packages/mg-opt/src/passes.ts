@@ -23,6 +23,7 @@ import { planMemoryPass } from "./memory/plan-memory.ts";
 import { tabulateCallsPass } from "./memory/tabulate-calls.ts";
 import { convertMgToAffinePass } from "./plain/convert-mg-to-affine.ts";
 import { wrapMainPass } from "./runtime/c-interface.ts";
+import { declareArgumentsPass } from "./runtime/declare-arguments.ts";
 import { lowerAssertToStderr } from "./runtime/lower-asserts.ts";
 import { outlineParallelPass } from "./runtime/outline-parallel.ts";
 import { checkSizesPass } from "./tensors/check-sizes.ts";
@@ -66,6 +67,7 @@ export const PASS_GROUPS: PassGroups = {
     tabulateCallsPass,
     generateLoopsPass,
     outlineParallelPass,
+    declareArgumentsPass,
     wrapMainPass,
   ],
 

@@ -8,6 +8,7 @@ import { planMemoryPass } from "./memory/plan-memory.ts";
 import { tabulateCallsPass } from "./memory/tabulate-calls.ts";
 import { convertMgToAffinePass } from "./plain/convert-mg-to-affine.ts";
 import { wrapMainPass } from "./runtime/c-interface.ts";
+import { declareArgumentsPass } from "./runtime/declare-arguments.ts";
 import { outlineParallelPass } from "./runtime/outline-parallel.ts";
 import { checkSizesPass } from "./tensors/check-sizes.ts";
 import { sealSymbolsPass } from "./tensors/seal-symbols.ts";
@@ -33,6 +34,8 @@ const exact = (): Step[] => [
 const vectorised = (cpu: string): Step[] => [
   // Exported functions get entry points, so that the rest may be inlined or dropped.
   step(sealSymbolsPass),
+  // Now, while a program that computes nothing can still be told from lowered code.
+  step(declareArgumentsPass),
   // Checks are written while the types still are the program's own.
   step(checkSizesPass),
   step(inlineTensorCodePass),

@@ -55,7 +55,12 @@ async function main(words: readonly string[]): Promise<void> {
   const subcommand = SUBCOMMANDS.get(words[0]);
   if (!subcommand) return withoutSubcommand(words);
   const wordOptions = WORD_OPTIONS.filter((name) => subcommand.options.some(([spelling]) => spelling.includes(name)));
-  const line: Line | undefined = parseCommandLine(commandLineOf([subcommand]), words, wordOptions);
+  const parse = (given: readonly string[]): Line | undefined =>
+    parseCommandLine(commandLineOf([subcommand]), given, wordOptions);
+  // After the name of a program to run, --help asks for that program's usage.
+  const help = subcommand === run ? words.findIndex((word) => word === "--help" || word === "-h") : -1;
+  const beforeHelp = help < 0 ? undefined : parse(words.slice(0, help));
+  const line = beforeHelp?.args.length ? { ...beforeHelp, args: [...beforeHelp.args, "--help"] } : parse(words);
   if (!line) return;
   checkArguments(subcommand, line.args);
   await subcommand.main(line);

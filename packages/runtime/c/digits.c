@@ -14,7 +14,7 @@ typedef struct {
   int exponent;
 } Decimal;
 
-static uint64_t power_of_five(int exponent) {
+uint64_t mg_power_of_five(int exponent) {
   uint64_t power = 1;
   for (uint64_t square = 5; exponent; exponent >>= 1, square *= square)
     if (exponent & 1) power *= square;
@@ -33,7 +33,7 @@ static bool shortest_decimal(double magnitude, Decimal *decimal) {
   if (scale > 27 || scale < 0 || shift < 0) return false;
 
   uint64_t significand = bits % hidden_bit + hidden_bit;
-  Wide quarter_ulp = power_of_five(scale), exact = 4 * significand * quarter_ulp;
+  Wide quarter_ulp = mg_power_of_five(scale), exact = 4 * significand * quarter_ulp;
   Wide gap_above = 2 * quarter_ulp, gap_below = significand == hidden_bit ? quarter_ulp : gap_above;
   uint64_t low = (uint64_t)((exact - gap_below) >> shift) + 1, high = (uint64_t)((exact + gap_above - 1) >> shift);
   uint64_t unit = 1;

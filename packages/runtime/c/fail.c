@@ -39,6 +39,10 @@ void mg_fail_sizes(const char *location, const char *message, int64_t first, int
   fail_at(location, "%s (%" PRId64 " vs %" PRId64 ")", message, first, second);
 }
 
+void mg_fail_memory(const char *location, double elements) {
+  mg_exit_with(MG_EXIT_FAILURE, "out of memory: the tensor at %s would have %g elements", location, elements);
+}
+
 void mg_exit_with(int status, const char *format, ...) {
   begin_last_words();
   va_list arguments;

@@ -27,6 +27,7 @@ MG_INTERNAL const MgSettings *mg_settings(void);
 
 // digits.c
 enum { MG_DIGITS_SIZE = 32 };
+MG_INTERNAL uint64_t mg_power_of_five(int exponent);
 MG_INTERNAL void mg_exact_digits(char text[MG_DIGITS_SIZE], double finite);
 
 // large_blocks.c
@@ -46,3 +47,7 @@ MG_INTERNAL void mg_write_memref(const MgTensor *tensor, bool starts_line);
 MG_INTERNAL void mg_write_plain_text(const char *text, bool starts_line);
 MG_INTERNAL void mg_write_json_text(const char *text, bool starts_line);
 MG_INTERNAL void mg_write_memref_text(const char *text, bool starts_line);
+
+// print.c
+MG_INTERNAL MgTensor mg_tensor_of(int64_t rank, const MgMemRef *memref);
+MG_INTERNAL void mg_check_standard_output(void);

@@ -22,15 +22,19 @@ static const struct {
 static _Thread_local bool line_has_items;
 static atomic_bool has_printed;
 
-static void check_output(void) {
+void mg_check_standard_output(void) {
   if (!ferror(stdout)) return;
   if (errno == EPIPE) _exit(128 + SIGPIPE); // the reader has seen enough: end as the ignored signal would have
   mg_exit_with(MG_EXIT_FAILURE, "cannot write to standard output: %s", strerror(errno));
 }
 
-void mg_print_tensor(int64_t rank, const MgMemRef *memref) {
+MgTensor mg_tensor_of(int64_t rank, const MgMemRef *memref) {
   const int64_t *sizes = memref->sizes_then_strides;
-  MgTensor tensor = {rank, memref->offset, memref->aligned, sizes, sizes + rank};
+  return (MgTensor){rank, memref->offset, memref->aligned, sizes, sizes + rank};
+}
+
+void mg_print_tensor(int64_t rank, const MgMemRef *memref) {
+  MgTensor tensor = mg_tensor_of(rank, memref);
   MgFormat format = mg_settings()->format;
 
   // A host program may have chosen a locale that writes decimal commas.
@@ -38,7 +42,7 @@ void mg_print_tensor(int64_t rank, const MgMemRef *memref) {
   flockfile(stdout);
   formats[format].write(&tensor, !line_has_items);
   funlockfile(stdout);
-  check_output();
+  mg_check_standard_output();
   uselocale(host_locale);
   freelocale(c_locale);
   line_has_items = true;
@@ -49,19 +53,19 @@ void mg_print_text(const char *text) {
   flockfile(stdout);
   formats[format].write_text(text, !line_has_items);
   funlockfile(stdout);
-  check_output();
+  mg_check_standard_output();
   line_has_items = true;
 }
 
 void mg_print_end(void) {
   MgFormat format = mg_settings()->format;
   fputs(line_has_items ? formats[format].line_end : formats[format].empty_line, stdout);
-  check_output();
+  mg_check_standard_output();
   line_has_items = false;
   has_printed = true;
 }
 
 // libc would flush too, but would keep quiet about a failure.
 __attribute__((destructor(MG_UNLOAD_OUTPUT))) static void flush_output(void) {
-  if (has_printed && fflush(stdout) != 0) check_output();
+  if (has_printed && fflush(stdout) != 0) mg_check_standard_output();
 }

@@ -24,7 +24,17 @@ MG_PUBLIC _Noreturn void mg_fail(const char *location, const char *message);
 MG_PUBLIC _Noreturn void mg_fail_number(const char *location, const char *message, double number);
 MG_PUBLIC _Noreturn void mg_fail_index(const char *location, int64_t index, int64_t size);
 MG_PUBLIC _Noreturn void mg_fail_sizes(const char *location, const char *message, int64_t first, int64_t second);
+MG_PUBLIC _Noreturn void mg_fail_memory(const char *location, double elements);
 MG_PUBLIC void mg_parallel_for(MgBody *body, void *context, int64_t tasks);
+
+// What only a program with a `main` calls. It is in io/.
+MG_PUBLIC void mg_declare_input(const char *name, const char *type, int64_t rank, const char *fallback);
+MG_PUBLIC void mg_declare_output(const char *name);
+MG_PUBLIC void mg_parse_arguments(void);
+MG_PUBLIC void mg_read_number(const char *name, int64_t zero, const MgMemRef *scalar);
+MG_PUBLIC void mg_open_input(const char *name, int64_t one, const MgMemRef *sizes);
+MG_PUBLIC void mg_read_input(int64_t rank, const MgMemRef *tensor);
+MG_PUBLIC void mg_write_output(const char *name, int64_t rank, const MgMemRef *tensor);
 
 // What `--finalize-memref-to-llvm=use-generic-functions` calls in place of malloc, aligned_alloc and free.
 MG_PUBLIC void *_mlir_memref_to_llvm_alloc(size_t size);

@@ -1,5 +1,6 @@
 /** A parameter's type, as MLIR spells it. A `!llvm.ptr` that stands for text is NUL-terminated UTF-8. */
-export type AbiType = "index" | "f64" | "!llvm.ptr" | "memref<*xf64>" | "(!llvm.ptr, index, index) -> ()";
+export type AbiType =
+  "index" | "f64" | "!llvm.ptr" | "memref<*xf64>" | "memref<*xindex>" | "(!llvm.ptr, index, index) -> ()";
 
 export interface RuntimeFunction {
   readonly summary: string;
@@ -35,6 +36,40 @@ export const runtimeFunctions = {
   mg_fail_sizes: {
     summary: "Reports `LOCATION: error: MESSAGE (FIRST vs SECOND)` after all earlier output, and aborts.",
     parameters: { location: "!llvm.ptr", message: "!llvm.ptr", first: "index", second: "index" },
+  },
+  mg_fail_memory: {
+    summary: "Reports that a tensor has too many elements for any memory, and exits with status 1.",
+    parameters: { location: "!llvm.ptr", elements: "f64" },
+  },
+  mg_declare_input: {
+    summary:
+      "Adds an input to the table of arguments: a number if its rank is 0, else a path. An empty fallback is none.",
+    parameters: { name: "!llvm.ptr", type: "!llvm.ptr", rank: "index", fallback: "!llvm.ptr" },
+  },
+  mg_declare_output: {
+    summary: "Adds an output to the table of arguments.",
+    parameters: { name: "!llvm.ptr" },
+  },
+  mg_parse_arguments: {
+    summary: "Matches the command line to the table. Exits with the usage: status 0 for `--help`, 2 for a mistake.",
+    parameters: {},
+  },
+  mg_read_number: {
+    summary: "Stores a scalar input in a memref of rank 0.",
+    parameters: { name: "!llvm.ptr", scalar: "memref<*xf64>" },
+  },
+  mg_open_input: {
+    summary:
+      "Opens an input's file, and replaces a list of wanted sizes by the data's, or exits with status 1. -1 wants any size, and -2 - K that of axis K.",
+    parameters: { name: "!llvm.ptr", sizes: "memref<*xindex>" },
+  },
+  mg_read_input: {
+    summary: "Fills a dense tensor, of the sizes that `mg_open_input` has just given, with that file's data.",
+    parameters: { tensor: "memref<*xf64>" },
+  },
+  mg_write_output: {
+    summary: "Writes a dense tensor to an output's path, or prints its name and the tensor if it has none.",
+    parameters: { name: "!llvm.ptr", tensor: "memref<*xf64>" },
   },
   mg_parallel_for: {
     summary: "Calls `body(context, begin, end)` on disjoint ranges that cover `0..tasks`, and waits for them all.",

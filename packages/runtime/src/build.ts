@@ -5,7 +5,7 @@ import { join } from "node:path";
 export interface Runtime {
   /** One position-independent object, to link into an executable or a library along with `systemLibraries`. */
   readonly object: string;
-  /** MLIR's runner functions, which only IR from elsewhere calls. Each has a section, so a linker can drop the rest. */
+  /** What no library needs: arguments, data files and MLIR's runner functions. A linker can drop each that is unused. */
   readonly runner: string;
   readonly sharedLibrary: string;
 }
@@ -42,7 +42,7 @@ const runtimeIn = (folder: string): Runtime => ({
 
 /** Compiles the runtime, unless the workshop has done so before. */
 export async function buildRuntime({ compile, cached }: RuntimeWorkshop): Promise<Runtime> {
-  const [ownFiles, runnerFiles] = ["c", "runner"].map(filesIn);
+  const [ownFiles, runnerFiles] = [filesIn("c"), ["io", "runner"].flatMap(filesIn)];
   const texts = [...ownFiles, ...runnerFiles].map((file) => readFileSync(file, "utf8"));
   const inputs = [...RUNNER_FLAGS, ...systemLibraries, ...texts];
   const fill = async (folder: string): Promise<void> => {

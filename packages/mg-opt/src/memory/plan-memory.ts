@@ -8,6 +8,8 @@ import {
 } from "@mountain-goat/ir-core";
 import { func, memref } from "@mountain-goat/ir-core/dialects";
 import { isKernel } from "../fusion/kernel-ops.ts";
+import { guardAllocations } from "../runtime/allocation-limit.ts";
+import { declareArguments } from "../runtime/declare-arguments.ts";
 import { RuntimeCalls } from "../runtime/runtime-calls.ts";
 import { checkSizes } from "../tensors/check-sizes.ts";
 import { isSealed, sealSymbols } from "../tensors/seal-symbols.ts";
@@ -34,6 +36,7 @@ export const planMemoryPass = definePass({
   run(module, { minKernels }, { registry }) {
     if (module.regions[0].entry.ops.filter(isKernel).length < minKernels) return;
     sealSymbols(module);
+    declareArguments(module, registry);
     checkSizes(module);
     const shared = new ModuleBuffers(new RuntimeCalls(new SymbolTable(module), registry));
     const functions = tensorFunctions(module).map((op) => func.Func.view(op));
@@ -54,6 +57,7 @@ export const planMemoryPass = definePass({
       const allocs = allocsIn(op).filter((alloc) => !written.has(alloc));
       packBuffers(op, allocs);
       hoistBuffers(op, allocs);
+      guardAllocations(op, shared.runtime);
     }
   },
 });

@@ -2,8 +2,11 @@ import { choiceOption, definePass, rewriteGreedily, SymbolTable } from "@mountai
 import { KERNEL } from "../fusion/kernel-ops.ts";
 import { bufferize } from "../memory/bufferize.ts";
 import { ModuleBuffers } from "../memory/module-buffers.ts";
+import { guardAllocations } from "../runtime/allocation-limit.ts";
 import { exportFunctions } from "../runtime/c-interface.ts";
 import { lowerChecks } from "../runtime/checks.ts";
+import { declareArguments } from "../runtime/declare-arguments.ts";
+import { defineExterns } from "../runtime/externs.ts";
 import { RuntimeCalls } from "../runtime/runtime-calls.ts";
 import { checkSizes, SIZES_CHECKED } from "../tensors/check-sizes.ts";
 import { sealSymbols } from "../tensors/seal-symbols.ts";
@@ -16,6 +19,7 @@ export const convertMgToAffinePass = definePass({
   needsModule: true,
   run(module, { matmulOrder }, { registry }) {
     sealSymbols(module);
+    declareArguments(module, registry);
     checkSizes(module);
     const runtime = new RuntimeCalls(new SymbolTable(module), registry);
     const shared = new ModuleBuffers(runtime);
@@ -23,7 +27,9 @@ export const convertMgToAffinePass = definePass({
       bufferize(func, shared, { matmulOrder });
       // Folds alone: they gather the constants, and trace each size to where it came from.
       rewriteGreedily(func, [], registry);
+      guardAllocations(func, runtime);
     }
+    defineExterns(runtime);
     lowerChecks(module, runtime);
     exportFunctions(runtime.symbols);
     module.setAttribute(SIZES_CHECKED, undefined);

@@ -24,7 +24,7 @@ import { arith, builtin, func, llvm, mg } from "@mountain-goat/ir-core/dialects"
 import { ownName, seal } from "../tensors/seal-symbols.ts";
 
 /** Fields of a memref's descriptor. */
-const [ALIGNED, OFFSET] = [1, 2];
+export const DESCRIPTOR = { aligned: 1, offset: 2, sizes: 3, strides: 4 } as const;
 
 const withField = (b: Builder, container: Value, value: Value, field: number): Value =>
   b.value(llvm.InsertValue, { container, value, position: [field] });
@@ -34,12 +34,16 @@ function loadMemRef(b: Builder, addr: Value, type: MemRefType): Value {
   const given = b.value(llvm.Load, { addr, result: llvm.descriptorType(type) });
   const start = llvm.elementPointer(
     b,
-    llvm.extractValue(b, given, [ALIGNED]),
+    llvm.extractValue(b, given, [DESCRIPTOR.aligned]),
     f64,
-    llvm.extractValue(b, given, [OFFSET]),
+    llvm.extractValue(b, given, [DESCRIPTOR.offset]),
   );
-  const moved = withField(b, given, start, ALIGNED);
-  return builtin.unrealizedCast(b, withField(b, moved, arith.constant(b, integerAttr(0, i64)), OFFSET), type);
+  const moved = withField(b, given, start, DESCRIPTOR.aligned);
+  return builtin.unrealizedCast(
+    b,
+    withField(b, moved, arith.constant(b, integerAttr(0, i64)), DESCRIPTOR.offset),
+    type,
+  );
 }
 
 /** A value in a type that `llvm.store` takes. */

@@ -2,6 +2,7 @@ import { Builder, blockOf, definePass, type Operation, type OpView, unitAttr } f
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../emit/emitter.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
+import { refuseHugeResults } from "../runtime/allocation-limit.ts";
 import { expandOps } from "./expand.ts";
 import { SizeTracker } from "./size-tracker.ts";
 import { carriedBy, isAllStatic, isTensor, passedOnBy, tensorFunctions } from "./tensor-code.ts";
@@ -22,6 +23,7 @@ function checkNotEmpty({ op, input, axis, kind }: OpView<typeof mg.Reduce>, size
 }
 
 function insertChecks(op: Operation, sizes: SizeTracker): void {
+  refuseHugeResults(op);
   if (mg.Reduce.is(op)) checkNotEmpty(mg.Reduce.view(op), sizes);
   if (isAllStatic(op)) return;
   const check = (first: Index, second: Index, message: string): void => {

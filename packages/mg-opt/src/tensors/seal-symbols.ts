@@ -79,7 +79,9 @@ export function sealSymbols(module: Operation): void {
   for (const op of tensorFunctions(module)) {
     const { sym_name, body } = func.Func.view(op);
     const exportName = op.attributes[mg.EXPORT_ATTRIBUTE];
-    if (body.isEmpty || sym_name.startsWith(ownName("")) || !(exportName || isPrivate(op))) continue;
+    if (sym_name.startsWith(ownName(""))) continue;
+    if (op.attributes[mg.EXTERN_ATTRIBUTE]) names.set(op, ownName(sym_name));
+    if (body.isEmpty || !(exportName || isPrivate(op))) continue;
     if (exportName instanceof StringAttr) addEntryPoint(symbols, op, exportName);
     seal(op);
     names.set(op, ownName(sym_name));

@@ -17,6 +17,7 @@ import {
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { shapeOf } from "../emit/buffers.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
+import { isTooLarge } from "../runtime/allocation-limit.ts";
 import { checkSizes } from "./check-sizes.ts";
 import { SizeTracker } from "./size-tracker.ts";
 import { isAllStatic, isTensor, tensorFunctions } from "./tensor-code.ts";
@@ -62,7 +63,7 @@ function refineOp(op: Operation, sizes: SizeTracker): void {
   if (segments instanceof DenseArrayAttr && takesSizes)
     op.setAttribute(SEGMENT_SIZES, denseArrayAttr(i32, segments.numbers.with(-1, given.length)));
   result.type = declared.with(shapeOf(known));
-  if (known.some((size) => isKnown(size) && size < 0) || !isSound(op)) {
+  if (known.some((size) => isKnown(size) && size < 0) || isTooLarge(result.type.shape) || !isSound(op)) {
     // A check in front of this op will stop the program, and must do so only when it runs.
     op.setOperands(before);
     if (segments) op.setAttribute(SEGMENT_SIZES, segments);
