@@ -18,7 +18,8 @@ interface RegionScope {
 
 /** What the names of values and blocks stand for. Either may be used before it is defined. */
 export class NameScopes {
-  private readonly values = new Map<string, readonly Value[]>();
+  /** A name that goes out of scope stays, as undefined, which is much faster than deleting it again and again. */
+  private readonly values = new Map<string, readonly Value[] | undefined>();
   private readonly forward = new Map<string, { reference: OperandRef; placeholder: Value }[]>();
   private readonly regions: RegionScope[] = [];
 
@@ -35,7 +36,7 @@ export class NameScopes {
     for (const [name, { block, position }] of this.region.blocks) {
       if (!block.region) this.scanner.fail(`reference to an undefined block '^${name}'`, position);
     }
-    for (const name of this.region.valueNames) this.values.delete(name);
+    for (const name of this.region.valueNames) this.values.set(name, undefined);
     this.regions.pop();
     if (this.regions.length > 0) return;
     for (const [{ reference }] of this.forward.values()) {

@@ -21,7 +21,8 @@ export class ValueNames {
   private readonly blocks = new Map<Block, number>();
   /** For an op with several results: what stands before its `=`. */
   private readonly resultLists = new Map<Operation, string>();
-  private readonly taken = new Set<string>();
+  /** A name that is given back stays, as false: V8 slows down when one key of a large table comes and goes. */
+  private readonly taken = new Map<string, boolean>();
 
   constructor(
     root: Operation,
@@ -61,7 +62,7 @@ export class ValueNames {
       }
     }
     for (const each of inner.reverse()) this.nameRegion(each, counters);
-    for (const name of claimed) this.taken.delete(name);
+    for (const name of claimed) this.taken.set(name, false);
   }
 
   private nameResults(op: Operation, counters: Counters, claimed: string[]): void {
@@ -86,8 +87,8 @@ export class ValueNames {
     if (!hint) return `%${counters.value++}`;
     const stem = `%${sanitize(hint)}`;
     let name = stem;
-    while (this.taken.has(name)) name = `${stem}_${counters.conflict++}`;
-    this.taken.add(name);
+    while (this.taken.get(name)) name = `${stem}_${counters.conflict++}`;
+    this.taken.set(name, true);
     claimed.push(name);
     return name;
   }
