@@ -1,4 +1,5 @@
 import type { Pass } from "@mountain-goat/ir-core";
+import { autodiffPass } from "./autodiff/autodiff.ts";
 import { arithExpand } from "./conversions/arith-expand.ts";
 import { expandStridedMetadata } from "./conversions/expand-strided-metadata.ts";
 import * as toLLVM from "./conversions/llvm/passes.ts";
@@ -59,6 +60,7 @@ export const PASS_GROUPS: PassGroups = {
     checkSizesPass,
     inlineTensorCodePass,
     specializeShapesPass,
+    autodiffPass,
     normalizePass,
     tensorCse,
     fusePass,

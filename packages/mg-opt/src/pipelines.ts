@@ -1,5 +1,6 @@
 // Stage 2 at each level, top to bottom.
 import { type Step, step } from "@mountain-goat/ir-core";
+import { autodiffPass } from "./autodiff/autodiff.ts";
 import { fusePass, LONG_BLOCK } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
@@ -24,6 +25,7 @@ const FINISH = [
 
 /** The plain lowering. In a very long block equal ops share a nest, or clang would take minutes. */
 const exact = (): Step[] => [
+  step(autodiffPass),
   step(fusePass, { maxOps: 1, minBlockOps: LONG_BLOCK }),
   step(shareKernelsPass),
   step(planMemoryPass, { minKernels: 1 }),
@@ -40,6 +42,8 @@ const vectorised = (cpu: string): Step[] => [
   step(checkSizesPass),
   step(inlineTensorCodePass),
   step(specializeShapesPass),
+  // After inlining, so that the way back reads the values of the way there, and need not compute them again.
+  step(autodiffPass),
   step(normalizePass),
   // Normalising asks for sizes of computed tensors, which would keep those tensors out of kernels.
   step(specializeShapesPass),

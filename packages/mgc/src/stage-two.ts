@@ -29,6 +29,7 @@ export function stageTwoFlags(line: Line, level: number): string[] {
   const order = choiceIn(line, "matmulOrder", ["ijk", "ikj"]);
   const isExperiment = order !== undefined || valuesIn(line, "passes").length > 0;
   const plain = [
+    "--mg-autodiff",
     `--convert-mg-to-affine${order ? `=matmul-order=${order}` : ""}`,
     ...passesIn(line, "passes"),
     "--mg-wrap-main",

@@ -49,6 +49,8 @@ export interface Behaviour<View> {
   verify?(view: View, symbols: SymbolTables): string | undefined;
   /** Simplifies without making an op. */
   fold?(view: View): Folded;
+  /** For an op of one result: by operand, its cotangent, given the result's and the arithmetic of the pass that asks. */
+  readonly derivative?: Readonly<Record<string, (view: never, cotangent: never, arithmetic: never) => unknown>>;
   /** Without this or a trait that says so, the op may do anything. */
   effects?(view: View): readonly Effect[];
   /** Whether it may run where it would not have: it can neither trap nor hang. By default, so may a pure op. */

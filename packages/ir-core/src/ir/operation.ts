@@ -25,7 +25,7 @@ export class Operation implements Link<Operation> {
   /** Kept by the block: see `Block.precedes`. */
   order = 0;
   uses: readonly Use[];
-  readonly results: readonly Value[];
+  results: readonly Value[];
   /** Properties, which the definition names, and discardable attributes alike. Replaced, never changed. */
   attributes: Attributes;
   successors: readonly Block[] = NOTHING;
@@ -83,6 +83,18 @@ export class Operation implements Link<Operation> {
   setOperands(operands: readonly Value[]): void {
     for (const use of this.uses) use.detach();
     this.uses = operands.map((value) => new Use(this, value));
+  }
+
+  addResult<T extends Type>(type: T): Value<T> {
+    const result = new Value(type, this, this.results.length);
+    this.results = [...this.results, result];
+    return result;
+  }
+
+  /** The others must be unused. */
+  keepResults(isKept: (result: Value) => boolean): void {
+    this.results = this.results.filter(isKept);
+    for (const [position, result] of this.results.entries()) result.position = position;
   }
 
   setSuccessors(successors: readonly Block[]): void {

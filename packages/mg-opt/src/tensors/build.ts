@@ -1,5 +1,5 @@
 // Makes tensor ops whose result types follow from their operands.
-import type { Builder, Value } from "@mountain-goat/ir-core";
+import type { Builder, TensorType, Value } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../emit/emitter.ts";
 import type { Index } from "../emit/index-math.ts";
@@ -11,6 +11,14 @@ function sizeOf(e: Emitter, extent: mg.Extent): Index {
     : (extent as Index);
 }
 
+/** The type with these extents, and the size of each `?` in it. */
+export function shaped(b: Builder, extents: readonly mg.Extent[]): { type: TensorType; sizes: Value[] } {
+  const e = new Emitter(b);
+  const shape = extents.map((extent) => mg.staticSize(extent));
+  const sizes = extents.filter((_, axis) => shape[axis] === "?").map((extent) => e.index.value(sizeOf(e, extent)));
+  return { type: mg.tensorOf(shape), sizes };
+}
+
 /** An op that takes the sizes of its result: a broadcast, a reshape, or with no input an iota. */
 export function resize(
   b: Builder,
@@ -18,10 +26,8 @@ export function resize(
   input: Value | undefined,
   extents: readonly mg.Extent[],
 ): mg.Tensor {
-  const e = new Emitter(b);
-  const shape = extents.map((extent) => mg.staticSize(extent));
-  const sizes = extents.filter((_, axis) => shape[axis] === "?").map((extent) => e.index.value(sizeOf(e, extent)));
-  return b.generic(definition, { operands: input ? [input, ...sizes] : sizes, resultTypes: [mg.tensorOf(shape)] })
+  const { type, sizes } = shaped(b, extents);
+  return b.generic(definition, { operands: input ? [input, ...sizes] : sizes, resultTypes: [type] })
     .results[0] as mg.Tensor;
 }
 

@@ -3,7 +3,7 @@ import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../emit/emitter.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
 import { refuseHugeResults } from "../runtime/allocation-limit.ts";
-import { expandOps } from "./expand.ts";
+import { dropMarkers, expandOps, holdsGrad } from "./expand.ts";
 import { SizeTracker } from "./size-tracker.ts";
 import { carriedBy, isAllStatic, isTensor, passedOnBy, tensorFunctions } from "./tensor-code.ts";
 
@@ -63,6 +63,7 @@ function insertChecks(op: Operation, sizes: SizeTracker): void {
 
 export function checkSizes(module: Operation): void {
   if (module.attributes[SIZES_CHECKED]) return;
+  if (!holdsGrad(module)) dropMarkers(module);
   for (const func of tensorFunctions(module)) {
     new SizeTracker(insertChecks).run(func);
     expandOps(func);

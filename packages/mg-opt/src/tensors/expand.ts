@@ -23,10 +23,20 @@ function placeOfBest(b: Builder, { input, axis, kind, result }: OpView<typeof mg
 }
 
 export function expandOps(owner: Operation): void {
-  const hasGrad = owner.descendants().some((op) => mg.Grad.is(op));
   for (const op of owner.descendants()) {
     const reduction = mg.Reduce.match(op);
     if (reduction?.kind.startsWith("arg")) op.replaceWith([placeOfBest(Builder.before(op), reduction)]);
-    else if (!hasGrad && (mg.Variable.is(op) || mg.StopGrad.is(op))) op.replaceWith(op.operands);
   }
+}
+
+export const holdsGrad = (root: Operation): boolean => root.descendants().some((op) => mg.Grad.is(op));
+
+/** Whether the op is its input, and means something only to a grad. */
+export const isMarker = (op: Operation): boolean => mg.Variable.is(op) || mg.StopGrad.is(op);
+
+/** For a module with no grad left. Says if it had any markers. */
+export function dropMarkers(module: Operation): boolean {
+  const markers = module.descendants().filter(isMarker);
+  for (const op of markers) op.replaceWith(op.operands);
+  return markers.length > 0;
 }

@@ -2,6 +2,7 @@ import { Builder, constantIntegerOf, DYNAMIC, type Operation, sameElements, Valu
 import { arith, mg, scf, tensor } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../emit/emitter.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
+import { isMarker } from "./expand.ts";
 import { blocksOf, carriedBy, isTensor, passedOnBy } from "./tensor-code.ts";
 
 /**
@@ -64,6 +65,7 @@ export class SizeTracker {
   ruledSizes(op: Operation): Index[] | undefined {
     const cast = tensor.Cast.match(op);
     if (cast && isTensor(cast.source) && isTensor(cast.result)) return this.of(cast.source);
+    if (isMarker(op)) return this.of(op.uses[0].value as mg.Tensor);
     const rule = mg.shapeRuleOf(op);
     return typeof rule === "object" ? rule.result.map((extent) => this.resolve(extent, op)) : undefined;
   }
@@ -94,6 +96,8 @@ export class SizeTracker {
   private record(op: Operation): void {
     const check = mg.CheckEqual.match(op);
     if (check) this.equate(this.simplest(check.first), this.simplest(check.second));
+    for (const [i, variable] of mg.Grad.match(op)?.variables.entries() ?? [])
+      this.set(op.results[i], this.of(variable));
     // What a loop carries keeps its shape.
     for (const [i, initial] of carriedBy(op).entries()) {
       const holders = [op.results, ...blocksOf(op).map((block) => block.arguments.slice(-op.results.length))].map(

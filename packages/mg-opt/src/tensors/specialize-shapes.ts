@@ -98,15 +98,18 @@ function mentionsSizes(owner: Operation): boolean {
   return found;
 }
 
+/** For a function whose sizes have been checked. */
+export function specializeShapes(func: Operation): void {
+  new SizeTracker(specialize).run(func);
+  eraseDeadOps(func);
+}
+
 export const specializeShapesPass = definePass({
   name: "mg-specialize-shapes",
   summary: "Replace each ? that can be known by its size, and drop the checks that cannot fail",
   needsModule: true,
   run(module) {
     checkSizes(module);
-    for (const func of tensorFunctions(module).filter(mentionsSizes)) {
-      new SizeTracker(specialize).run(func);
-      eraseDeadOps(func);
-    }
+    tensorFunctions(module).filter(mentionsSizes).forEach(specializeShapes);
   },
 });
