@@ -30,6 +30,7 @@ async function bundle(tool) {
     banner: { js: "(function (require, module, __dirname) {" },
     footer: { js: "})" },
     define: { "import.meta.dirname": "__dirname" },
+    loader: { ".mg": "text" },
     logLevel: "warning",
   });
   writeFileSync(`${outfile}.bytecode`, bytecodeOf(outfile));

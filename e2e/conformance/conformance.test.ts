@@ -5,7 +5,7 @@ import { JSON_FORMAT } from "../support/printed.ts";
 import { outputAsync, runAsync, tempFolder, testAll, underValgrind } from "../support/tools.ts";
 import { faults, readCase } from "./case.ts";
 
-const SUITES = ["core"];
+const SUITES = ["core", "full"];
 
 /** valgrind knows no AVX-512. */
 const OLDER_CPU = process.arch === "x64" ? ["--cpu", "x86-64-v3"] : [];

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { UsageError, writeOutput } from "@mountain-goat/ir-core/tool";
 import { Cache, cacheRoot } from "./cache.ts";
+import { keyForDraft, listingImports, lookUp } from "./imports.ts";
 import { keyOfBuild } from "./keys.ts";
 import { perform } from "./perform.ts";
 import type { Plan } from "./plan.ts";
@@ -15,14 +16,16 @@ const LIMITS = { entries: 256, bytes: 512 * 2 ** 20 };
 async function performCached({ build, finish }: Plan, verbose: boolean): Promise<void> {
   const cache = new Cache(join(cacheRoot(), "builds"), LIMITS);
   const key = await keyOfBuild(build);
-  const entry = cache.find(key);
+  const place = lookUp(cache, key);
+  const { entry } = place;
   if (entry && verbose) process.stderr.write(`# built before, in ${entry}\n`);
   if (entry) return perform(finish, entry);
   return cache.withDraft(async (draft) => {
-    await perform(build, draft);
+    const started = Date.now();
+    await perform(build.map(listingImports), draft);
     // A source that was saved during the build leaves it unknown which version was read.
-    const isSettled = key === (await keyOfBuild(build));
-    await perform(finish, isSettled ? cache.adopt(key, draft) : draft);
+    const finalKey = key === (await keyOfBuild(build)) && (await keyForDraft(cache, place, draft, started));
+    await perform(finish, finalKey ? cache.adopt(finalKey, draft) : draft);
   });
 }
 

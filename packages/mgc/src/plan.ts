@@ -13,6 +13,8 @@ export interface Command {
   readonly words: readonly Word[];
   /** One of our own tools, which runs on this same Node and tells bad usage from bad input. */
   readonly isOurs: boolean;
+  /** It may read files that its words do not name, and lists them if it is given `--depfile`. */
+  readonly followsImports?: boolean;
 }
 
 export interface Pipe {

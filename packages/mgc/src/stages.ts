@@ -76,7 +76,7 @@ export interface Job {
 
 export function commandFor(name: StageName, { swaps }: Options, args: readonly Word[]): Command {
   const program = programFor(name, swaps);
-  return { ...program, words: [...program.words, ...args] };
+  return { ...program, words: [...program.words, ...args], followsImports: name === "front" };
 }
 
 export const workFile = ({ name }: Input, suffix: string): WorkFile => ({ name: name + suffix });

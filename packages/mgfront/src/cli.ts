@@ -8,9 +8,11 @@ import {
   writeOutput,
 } from "@mountain-goat/ir-core/tool";
 import manifest from "../package.json" with { type: "json" };
+import { FileImporter } from "./cli/file-importer.ts";
 import { type Compilation, cHeader, compile, SYNTAX_VIEWS } from "./index.ts";
 
 interface Options {
+  depfile: string;
   emit: string | string[];
   header: boolean;
   lib: boolean;
@@ -44,10 +46,11 @@ const cli = filterCommandLine({
   .option("--emit <kind>", `What to write: ${KINDS.join(", ")} (default: mlir; source is formatted)`)
   .option("--header", "Short for --emit header: the C declarations of what --lib exports")
   .option("--lib", "Leave out main, and export the functions")
+  .option("--depfile <file>", "Write the paths of the imported files here, one a line")
   .option("--mlir-print-debuginfo", "Print each op's place in the source")
   .option("--mlir-print-op-generic", "Print every op in the generic form");
 
-function writerFor(options: Partial<Options>): (text: string, file: string) => string {
+function writerFor(options: Partial<Options>, importer: FileImporter): (text: string, file: string) => string {
   const { emit = [], header, lib } = options;
   const [kind = "mlir", other] = new Set([emit, header ? "header" : []].flat());
   if (other !== undefined) throw new UsageError(`cannot emit both '${kind}' and '${other}'`);
@@ -55,14 +58,17 @@ function writerFor(options: Partial<Options>): (text: string, file: string) => s
   if (view) return view;
   const writer = WRITERS.get(kind);
   if (!writer) throw new UsageError(`--emit takes one of ${KINDS.join(", ")}, not '${kind}'${didYouMean(kind, KINDS)}`);
-  return (text, file) => writer(compile(text, { file, library: lib }), options);
+  return (text, file) => writer(compile(text, { file, library: lib, importer }), options);
 }
 
 runTool("mgfront", async (reporter) => {
   const line = parseFilterCommandLine<Options>(cli);
   if (!line) return;
-  const write = writerFor(line.options);
+  const importer = new FileImporter();
+  const write = writerFor(line.options, importer);
   const source = await readInput(line.input);
   reporter.remember(source);
   writeOutput(line.output, write(source.text, source.file));
+  const { depfile } = line.options;
+  if (depfile !== undefined) writeOutput(depfile, importer.depfile());
 });

@@ -1,6 +1,9 @@
 import type { Operation } from "@mountain-goat/ir-core";
-import { sizesOf } from "./check/functions.ts";
-import { checkProgram } from "./check/program.ts";
+import type { Functions } from "./check/file-names.ts";
+import { Flow } from "./check/flow.ts";
+import { Definition } from "./check/functions.ts";
+import { type Importer, ProgramChecker } from "./check/program.ts";
+import { writtenShape } from "./check/types.ts";
 import type { Signature } from "./emit/header.ts";
 import { ModuleEmitter, markExported } from "./emit/module.ts";
 import { ErrorLog } from "./errors.ts";
@@ -12,29 +15,38 @@ export interface CompileOptions {
   readonly file: string;
   /** Leaves out `main`, and marks the functions to export. The top level's statements are still checked. */
   readonly library?: boolean;
+  /** Without one, an `import` is an error. */
+  readonly importer?: Importer;
 }
 
 export interface Compilation {
   /** Unoptimised, in the `mg` dialect. */
   readonly module: Operation;
-  /** What a library of this program offers. */
+  /** What a library offers. Empty for a program. */
   readonly signatures: readonly Signature[];
 }
 
+function exportAll(functions: Functions): Signature[] {
+  return [...functions].flatMap(([name, definition]) => {
+    const callee = definition instanceof Definition && definition.forLibrary();
+    if (!callee) return [];
+    markExported(callee, name);
+    const parameters = definition.def.parameters.map((each) => ({ name: each.name.text, shape: each.type ? writtenShape(each.type) : [] }));
+    return { name, parameters, results: callee.results.map(({ shape }) => shape) };
+  });
+}
+
 /** Throws a `DiagnosticError` that holds the program's independent errors, in the order of their places. */
-export function compile(text: string, { file, library }: CompileOptions): Compilation {
+export function compile(text: string, { file, library, importer }: CompileOptions): Compilation {
   const source = new SourceFile(file, text);
   const log = new ErrorLog();
   const emitter = new ModuleEmitter(source.locate(0));
-  const { main, definitions } = checkProgram(parseProgram(source, log), emitter, log);
+  const checker = new ProgramChecker({ log, emitter, flow: new Flow(), depth: 0, operations: 0 }, importer);
+  const functions = checker.check(source, parseProgram(source, log));
   log.throwIfAny();
-  const signatures: Signature[] = [];
-  for (const [name, { def, callee }] of definitions) {
-    if (!callee) continue;
-    if (library) markExported(callee, name);
-    const parameters = def.parameters.map((each) => ({ name: each.name.text, shape: sizesOf(each) }));
-    signatures.push({ name, parameters, result: callee.result.shape });
-  }
-  if (!library) emitter.addMain(main);
+  let signatures: Signature[] = [];
+  if (library) log.phase(() => { signatures = exportAll(functions); });
+  else emitter.addMain(checker.main);
+  log.throwIfAny();
   return { module: emitter.module, signatures };
 }

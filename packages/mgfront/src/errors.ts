@@ -1,4 +1,4 @@
-import { type Diagnostic, DiagnosticError, note, type Severity, sourcePosition } from "@mountain-goat/ir-core";
+import { type Diagnostic, DiagnosticError, describeLocation, note, type Severity, sourcePosition } from "@mountain-goat/ir-core";
 import { LIMITS } from "./limits.ts";
 import { locationOf, type Span, textOf } from "./syntax/source.ts";
 
@@ -61,12 +61,18 @@ export class FatalError extends DiagnosticError {
 
 function bySourceOrder(a: Diagnostic, b: Diagnostic): number {
   const [first, second] = [a, b].map(({ location }) => location && sourcePosition(location));
-  return first && second ? first.line - second.line || first.column - second.column : 0;
+  if (!first || !second) return 0;
+  if (first.file !== second.file) return first.file < second.file ? -1 : 1;
+  return first.line - second.line || first.column - second.column;
 }
+
+type Explain = (error: Diagnostic) => Diagnostic;
 
 /** Gathers independent errors, so that one run reports them all. */
 export class ErrorLog {
   private readonly errors: Diagnostic[] = [];
+  private readonly seen = new Set<string>();
+  private readonly contexts: Explain[] = [];
   private phaseStart = 0;
 
   /** Runs `work` until it ends, or until it has found more errors than will be shown. */
@@ -85,10 +91,28 @@ export class ErrorLog {
       return step();
     } catch (error) {
       if (!(error instanceof DiagnosticError) || error instanceof FatalError) throw error;
-      this.errors.push(...(revise?.(error) ?? error).diagnostics);
+      for (const diagnostic of (revise?.(error) ?? error).diagnostics) this.add(diagnostic);
       if (this.errors.length - this.phaseStart > LIMITS.errors) throw new Halt();
       return undefined;
     }
+  }
+
+  /** Runs `work`, and passes each error that it finds through `explain`. */
+  within<T>(explain: Explain, work: () => T): T {
+    this.contexts.push(explain);
+    try {
+      return work();
+    } finally {
+      this.contexts.pop();
+    }
+  }
+
+  /** A function's body is checked more than once, and each of its errors is reported only the first time. */
+  private add(found: Diagnostic): void {
+    const error = this.contexts.reduceRight((inner, explain) => explain(inner), found);
+    const key = `${error.location && describeLocation(error.location)} ${error.message}`;
+    if (!this.seen.has(key)) this.errors.push(error);
+    this.seen.add(key);
   }
 
   throwIfAny(): void {

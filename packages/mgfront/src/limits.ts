@@ -4,6 +4,8 @@ export const LIMITS = {
   nesting: 256,
   /** Blocks inside blocks, where each `else if` is one more. */
   blocks: 64,
+  /** Generic functions that are checked each for a call in the one before, and likewise imports. */
+  calls: 128,
   tokens: 10_000_000,
   /** Statements, operators and calls. */
   operations: 500_000,

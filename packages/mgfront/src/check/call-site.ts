@@ -1,9 +1,10 @@
 import type { Builder, Diagnostic } from "@mountain-goat/ir-core";
 import type { mg } from "@mountain-goat/ir-core/dialects";
 import { asTensor, type Datum, shapeOf } from "../emit/datum.ts";
-import { counted, quoted, reject } from "../errors.ts";
-import type { Span } from "../syntax/source.ts";
-import type { Call } from "../syntax/tree.ts";
+import { counted, excerpt, hint, quoted, reject } from "../errors.ts";
+import type { Call, Expression } from "../syntax/tree.ts";
+import type { Frame } from "./frame.ts";
+import type { Binding } from "./scope.ts";
 import { described, type Operand, originNotes } from "./operand.ts";
 
 /** A built-in, or a function of the user's. */
@@ -12,20 +13,35 @@ export interface Callable {
   readonly arity: readonly [number, number];
   /** Shows how it is called. */
   usage(name: string): Diagnostic | undefined;
+  /** The top-level constants that it reads, itself or through its calls, and that a `grad` may follow. */
+  readonly tracked?: ReadonlySet<Binding>;
   /** Checks the arguments, and emits the call. Undefined if the function's own body has an error. */
-  apply(site: CallSite): Datum | undefined;
+  apply(site: CallSite): Datum | Datum[] | undefined;
+}
+
+/** Parameters are spelled as the hint shows them. `...` stands for any number more, and `[name]` may be left out. */
+export function builtIn(parameters: readonly string[], apply: Callable["apply"]): Callable {
+  const required = parameters.filter((name) => !/^[.[]/.test(name)).length;
+  return {
+    arity: [required, parameters.includes("...") ? Number.POSITIVE_INFINITY : parameters.length],
+    usage: (name) => hint(`call it as '${name}(${parameters.join(", ")})'`),
+    apply,
+  };
 }
 
 /** The one value of something that might have been a list. */
-export function single(operands: readonly Operand[], span: Span): Operand {
+export function single(operands: readonly Operand[], source: Expression): Operand {
   if (operands.length === 1) return operands[0];
-  return reject(span, `expected one value, but ${quoted(span)} is a list of ${operands.length}`);
+  const isCall = source.kind === "call";
+  const message = `expected one value, but ${quoted(source)} ${isCall ? "gives" : "is a list of"} ${operands.length}`;
+  return reject(source, message, hint(isCall && `name them first: 'let a, b = ${excerpt(source)}'`));
 }
 
 export function requireArity({ arity: [least, most], usage }: Callable, call: Call): void {
   const { callee, args } = call;
   if (args.length >= least && args.length <= most) return;
-  const takes = `${most > least ? "at least " : ""}${counted(least, "argument")}`;
+  const [bound, count] = args.length < least ? ["at least ", least] : ["at most ", most];
+  const takes = `${most > least ? bound : ""}${counted(count, "argument")}`;
   reject(call, `${quoted(callee)} takes ${takes}, but got ${args.length}`, usage(callee.text));
 }
 
@@ -33,6 +49,7 @@ export function requireArity({ arity: [least, most], usage }: Callable, call: Ca
 export class CallSite {
   constructor(
     readonly builder: Builder,
+    readonly frame: Frame,
     readonly call: Call,
     private readonly args: readonly (readonly Operand[])[],
   ) {}

@@ -1,116 +1,188 @@
 import { type Block, Builder } from "@mountain-goat/ir-core";
-import { constant, type Datum, shapeOf } from "../emit/datum.ts";
+import { asVariable, constantOf, type Datum, shapeOf } from "../emit/datum.ts";
 import { unary } from "../emit/elementwise.ts";
-import { type ErrorLog, hint, type Mark, reject } from "../errors.ts";
+import { assemble } from "../emit/parts.ts";
+import { type ErrorLog, FatalError, type Mark } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { Token } from "../syntax/lexer.ts";
 import { locationOf, type Span, spanning } from "../syntax/source.ts";
-import type { Call, Chain, Expression, Negation, TensorLiteral, Variable } from "../syntax/tree.ts";
+import type { Call, Chain, Expression, Index, Power, Subscript, TensorLiteral } from "../syntax/tree.ts";
 import { CallSite, requireArity, single } from "./call-site.ts";
+import type { Frame } from "./frame.ts";
+import { checkIndex, type Selection } from "./indexing.ts";
 import { flatten } from "./literals.ts";
-import { described, type Operand, originNotes, requireWithinLimits } from "./operand.ts";
+import { requireScalar } from "./numbers.ts";
+import { allSound, type Checked, type Operand, requireWithinLimits } from "./operand.ts";
 import { OPERATORS } from "./operators.ts";
-import type { Scope } from "./scope.ts";
-
-/** Undefined stands for a part with an error that has been reported, and whatever uses it stays silent. */
-type Checked = Operand | undefined;
-
-const allSound = <T>(parts: (T | undefined)[]): T[] | undefined =>
-  parts.every((part) => part !== undefined) ? parts : undefined;
+import { type Binding, Scope } from "./scope.ts";
 
 /** Checks expressions in one scope, and emits the sound ones into one block. */
 export class Evaluator {
+  readonly log: ErrorLog;
+
   constructor(
     readonly scope: Scope,
     readonly block: Block,
-    readonly log: ErrorLog,
-  ) {}
+    readonly frame: Frame,
+  ) {
+    this.log = frame.session.log;
+  }
+
+  /** For a block of statements, whose ops go into `block`. */
+  inside(block: Block): Evaluator {
+    return new Evaluator(new Scope(this.scope.surroundings, this.scope), block, this.frame);
+  }
 
   /** Its ops have the location of `span`. */
   builderAt(span: Span): Builder {
-    return Builder.atEnd(this.block, locationOf(span));
+    return Builder.atEnd(this.block, this.frame.location ?? locationOf(span));
+  }
+
+  /** Applies a rule, which may reject the program. */
+  attempt<T>(mark: Mark, rule: (builder: Builder) => T): T | undefined {
+    const { session, isDry } = this.frame;
+    if (session.depth > 0 && ++session.operations > LIMITS.operations) {
+      throw new FatalError(mark, `the instances of functions have more than the limit of ${LIMITS.operations} operations`);
+    }
+    return isDry ? undefined : this.log.attempt(() => rule(this.builderAt(mark.caret ?? mark)));
+  }
+
+  /** The value of a name, which is not reported if there is none. */
+  find(name: string): Binding | undefined {
+    const binding = this.scope.find(name);
+    return binding && (this.frame.passedIn.get(binding) ?? binding);
+  }
+
+  bind(name: Pick<Token, "text"> & Span, datum: Datum | undefined, details: Omit<Binding, "datum"> = {}): void {
+    const isVariable = datum !== undefined && this.frame.variables.has(name.text);
+    const bound = isVariable ? asVariable(this.builderAt(name), datum) : datum;
+    this.scope.own.set(name.text, { datum: bound, origin: name, ...details });
   }
 
   evaluate(expression: Expression): Checked {
     switch (expression.kind) {
       case "number":
-        return { datum: expression.value, span: expression };
+        return this.frame.isDry ? undefined : { datum: expression.value, span: expression };
       case "variable":
-        return this.variable(expression);
+        return this.variable(expression.name);
       case "tensor":
         return this.literal(expression);
-      case "group": {
+      case "group":
+      case "call": {
         const items = this.evaluateList(expression);
         return items && this.log.attempt(() => ({ ...single(items, expression), span: expression }));
       }
-      case "call":
-        return this.call(expression);
       case "negation":
-        return this.negation(expression);
+        return this.negated(this.evaluate(expression.operand), expression.signs);
       case "chain":
         return this.chain(expression);
-      default:
-        return this.log.attempt(() => reject(expression, "this cannot be compiled yet"));
+      case "power":
+        return this.power(expression);
+      case "index":
+        return this.index(expression);
     }
   }
 
-  /** For a place where a list may stand. */
-  private evaluateList(expression: Expression): Operand[] | undefined {
+  /** For a place where a list, or a call with several results, may stand. */
+  evaluateList(expression: Expression): readonly Operand[] | undefined {
+    if (expression.kind === "call") return this.call(expression);
     const items = expression.kind === "group" ? expression.items : [expression];
-    return allSound(items.map((item) => this.evaluate(item)));
+    const operands = allSound(items.map((item) => this.evaluate(item)));
+    return this.frame.isDry ? undefined : operands;
   }
 
-  /** Applies a rule, which may reject the program, to make the value of what is marked. */
-  private apply(mark: Mark, rule: (builder: Builder) => Datum | undefined): Checked {
-    return this.log.attempt(() => {
-      const datum = rule(this.builderAt(mark.caret ?? mark));
-      if (datum === undefined) return undefined;
-      requireWithinLimits(shapeOf(datum), mark);
-      return { datum, span: spanning(mark, mark) };
+  /** The right side of a `let` or a `return`. Undefined if not even their number is known. */
+  evaluateAll(values: readonly Expression[]): readonly Checked[] | undefined {
+    return values.length === 1 ? this.evaluateList(values[0]) : values.map((value) => this.evaluate(value));
+  }
+
+  variable(name: Token): Checked {
+    const { datum, origin } = (this.log.attempt(() => this.scope.variable(name)) && this.find(name.text)) ?? {};
+    return datum === undefined || this.frame.isDry ? undefined : { datum, span: name, origin };
+  }
+
+  select(subscript: Subscript): Selection | undefined {
+    const items = subscript.items.map((item) => {
+      if (item.kind !== "range") return this.evaluate(item);
+      const [lo, hi] = [item.lo, item.hi].map((bound) => bound && this.evaluate(bound));
+      return (lo || !item.lo) && (hi || !item.hi) ? { range: item, lo, hi } : undefined;
     });
+    const sound = allSound(items);
+    return sound && { subscript, items: sound };
   }
 
-  private variable({ name }: Variable): Checked {
-    const binding = this.log.attempt(() => this.scope.variable(name));
-    return binding?.datum === undefined ? undefined : { datum: binding.datum, span: name, origin: binding.origin };
+  /** Applies a rule to make the value of what is marked. */
+  private apply(mark: Mark, rule: (builder: Builder) => Datum | undefined): Checked {
+    return this.attempt(mark, (builder) => {
+      const datum = rule(builder);
+      return datum === undefined ? undefined : resultAt(mark, datum);
+    });
   }
 
   private literal(literal: TensorLiteral): Checked {
-    return this.apply(literal, (builder) => {
-      const { shape, entries } = flatten(literal);
-      const elements = allSound(entries.map((entry) => (entry.kind === "number" ? entry.value : this.entry(entry))));
-      return elements && constant(builder, shape, elements);
-    });
+    const flat = this.log.attempt(() => flatten(literal));
+    const entries = flat && allSound(flat.entries.map((entry) => (entry.kind === "number" ? entry.value : this.entry(entry))));
+    return entries && this.apply(literal, (builder) => assemble(builder, flat.shape, entries));
   }
 
-  private entry(entry: Expression): number | undefined {
+  private entry(entry: Expression): Datum | undefined {
     const operand = this.evaluate(entry);
     if (!operand) return undefined;
-    if (typeof operand.datum === "number") return operand.datum;
-    const advice = hint("a literal cannot join tensors");
-    return reject(entry, `an entry must be a number, but got ${described(operand)}`, ...originNotes(operand), advice);
-  }
-
-  private call(call: Call): Checked {
-    const callable = this.log.attempt(() => this.scope.function(call.callee));
-    const args = allSound(call.args.map((argument) => this.evaluateList(argument)));
-    return this.apply(call, (builder) => {
-      if (callable) requireArity(callable, call);
-      return args && callable?.apply(new CallSite(builder, call, args));
+    return this.log.attempt(() => {
+      requireScalar(operand, "an entry", "a literal cannot join tensors; use 'concat'");
+      return operand.datum;
     });
   }
 
-  private negation(negation: Negation): Checked {
-    const operand = this.evaluate(negation.operand);
+  private call(call: Call): Operand[] | undefined {
+    const callable = this.log.attempt(() => this.scope.surroundings.function(call.callee));
+    const args = allSound(call.args.map((argument) => this.evaluateList(argument)));
+    if (!callable || !this.log.attempt(() => requireArity(callable, call) ?? true) || !args) return undefined;
+    return this.attempt(call, (builder) => {
+      const results = callable.apply(new CallSite(builder, this.frame, call, args));
+      return results === undefined ? undefined : [results].flat().map((datum) => resultAt(call, datum));
+    });
+  }
+
+  private negated(operand: Checked, signs: readonly Span[]): Checked {
+    if (!operand || signs.length === 0) return operand;
     const negate = (datum: Datum, sign: Span): Datum => unary(this.builderAt(sign), "neg", datum);
-    return operand && { datum: negation.signs.reduceRight(negate, operand.datum), span: negation };
+    return { datum: signs.reduceRight(negate, operand.datum), span: spanning(signs[0], operand.span) };
+  }
+
+  private join(lhs: Checked, operator: Span, rule: keyof typeof OPERATORS, rhs: Checked): Checked {
+    if (!lhs || !rhs) return undefined;
+    const mark = { ...spanning(lhs.span, rhs.span), caret: operator };
+    const result = this.apply(mark, (builder) => OPERATORS[rule](builder, lhs, rhs, mark));
+    return result && rule === "+" ? { ...result, addend: constantOf(rhs.datum) } : result;
   }
 
   private chain({ first, links }: Chain): Checked {
     let result = this.evaluate(first);
-    for (const { operator, operand } of links) {
-      const [lhs, rhs] = [result, this.evaluate(operand)];
-      const mark = { ...spanning(first, operand), caret: operator };
-      result = lhs && rhs && this.apply(mark, (builder) => OPERATORS[operator.text]?.(builder, lhs, rhs, mark));
+    for (const { operator, operand } of links) result = this.join(result, operator, operator.text, this.evaluate(operand));
+    return result;
+  }
+
+  private power({ base, exponents }: Power): Checked {
+    const operands = [base, ...exponents.map(({ operand }) => operand)].map((operand) => this.evaluate(operand));
+    return exponents.reduceRight(
+      (right, { operator, signs }, position) => this.join(operands[position], operator, "**", this.negated(right, signs)),
+      operands.at(-1),
+    );
+  }
+
+  private index({ target, subscripts }: Index): Checked {
+    let result = this.evaluate(target);
+    for (const subscript of subscripts) {
+      const [owner, selection] = [result, this.select(subscript)];
+      const mark = { ...spanning(target, subscript), caret: subscript };
+      result = owner && selection && this.apply(mark, (builder) => checkIndex(builder, owner, selection));
     }
     return result;
   }
+}
+
+function resultAt(mark: Mark, datum: Datum): Operand {
+  requireWithinLimits(shapeOf(datum), mark);
+  return { datum, span: spanning(mark, mark) };
 }

@@ -1,79 +1,182 @@
-import { Block, type Shape, shapesCompatible } from "@mountain-goat/ir-core";
+import { Block, type Diagnostic, describeLocation, type Location } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
-import { asTensor, cast, type Datum, shapeOf } from "../emit/datum.ts";
-import { type Callee, call, type ModuleEmitter } from "../emit/module.ts";
-import { excerpt, hint, noteAt, quoted, reject } from "../errors.ts";
-import { locationOf } from "../syntax/source.ts";
-import type { Def, Parameter } from "../syntax/tree.ts";
+import { asTensor, asVariable, constantOf, type Datum, shapeOf, Tracked, withValue } from "../emit/datum.ts";
+import { type Callee, call } from "../emit/module.ts";
+import { errorAt, FatalError, hint, noteAt, quoted, reject } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { Def } from "../syntax/tree.ts";
 import type { Callable, CallSite } from "./call-site.ts";
+import { Closure } from "./closure.ts";
 import { Evaluator } from "./evaluator.ts";
-import { described, type Operand, originNotes, requireWithinLimits, shapeText, transposeAdvice } from "./operand.ts";
+import { newFrame, type Session } from "./frame.ts";
+import { checkGradPaths, namesGivenToGrad } from "./grad.ts";
+import { allSound, type Checked, described, originNotes, shapeText } from "./operand.ts";
+import { fitArguments, requireDistinct, usageOf } from "./parameters.ts";
+import { isInPrelude } from "./prelude-text.ts";
+import { type Binding, Scope } from "./scope.ts";
+import { checkBlock } from "./statements.ts";
+import { dimensionNames, sizesByName, writtenShape } from "./types.ts";
 
-/** A function of the user's. */
-export interface Definition extends Callable {
-  readonly def: Def;
-  /** Undefined if its body has an error. */
-  readonly callee: Callee | undefined;
+/** What an instance knows of an argument or a result. */
+interface Outline {
+  /** Undefined for a constant that the IR does not pass. */
+  readonly type?: mg.Tensor["type"];
+  readonly value?: number;
 }
 
-export const sizesOf = ({ type }: Parameter): Shape =>
-  type?.sizes.map((size) => (typeof size === "object" ? "?" : size)) ?? [];
+const outlineOf = (datum: Datum): Outline => ({
+  type: typeof datum === "number" ? undefined : mg.tensorOf(shapeOf(datum)),
+  value: constantOf(datum),
+});
 
-function adviceForMisfit(operand: Operand, wanted: Shape): string | false {
-  const shape = shapeOf(operand.datum);
-  if (shapesCompatible(mg.swapLastTwo(shape), wanted)) return transposeAdvice(operand);
-  if (shape.length === 0)
-    return wanted.length === 2 && `a number is not a matrix; '[[${excerpt(operand.span)}]]' is 1x1`;
-  return shape.includes(1) && shape.length === wanted.length && "an argument is not stretched to fit";
+const keyOf = ({ type, value }: Outline): string => `${type}=${Object.is(value, -0) ? "-0" : value}`;
+
+/** The body, checked for one list of arguments. */
+interface Instance {
+  readonly callee: Callee;
+  readonly results: readonly Outline[];
 }
 
-function fitArgument(site: CallSite, parameter: Parameter, position: number): mg.Tensor {
-  const operand = site.operand(position);
-  const sizes = sizesOf(parameter);
-  if (shapesCompatible(shapeOf(operand.datum), sizes)) return cast(site.builder, site.tensor(position), sizes);
-  return reject(
-    operand.span,
-    `${quoted(site.call.callee)} takes ${shapeText(sizes)} for ${quoted(parameter.name)}, but got ${described(operand)}`,
-    noteAt(parameter, "the parameter is declared here"),
-    ...originNotes(operand),
-    hint(adviceForMisfit(operand, sizes)),
-  );
+interface Request {
+  readonly args: readonly Outline[];
+  /** For the prelude: the user's call. */
+  readonly location?: Location;
+  /** A library's caller cannot pass the constants that a `grad` follows. */
+  readonly isExport?: boolean;
 }
 
-function bindParameters({ scope, block, log }: Evaluator, parameters: readonly Parameter[]): void {
-  const seen = new Map<string, Parameter>();
-  for (const parameter of parameters) {
-    const { name } = parameter;
-    const datum = log.attempt(() => {
-      const twin = seen.get(name.text);
-      if (twin) reject(name, `two parameters are called ${quoted(name)}`, noteAt(twin, "the first is here"));
-      requireWithinLimits(sizesOf(parameter), parameter);
-      return block.addArgument(mg.tensorOf(sizesOf(parameter)), locationOf(name));
-    });
-    seen.set(name.text, parameter);
-    scope.bind(name, { datum, origin: parameter });
+function checkBody(at: Evaluator, { name, body }: Def): readonly Checked[] | undefined {
+  if (body.kind !== "body") return at.evaluateAll([body]);
+  const last = body.statements.at(-1);
+  checkBlock(at, last?.kind === "return" ? body.statements.slice(0, -1) : body.statements);
+  if (last?.kind === "return") return at.evaluateAll(last.values);
+  if (last?.kind === "broken") return undefined;
+  const closer = { ...body, start: body.end - 1 };
+  return at.log.attempt(() => reject(closer, `${quoted(name)} must end with 'return'`, hint("every function gives a value")));
+}
+
+/** A function that is written in Mountain Goat. */
+export class Definition implements Callable {
+  readonly arity: Callable["arity"];
+  readonly usage: Callable["usage"];
+  readonly tracked: ReadonlySet<Binding>;
+  private readonly closure: Closure;
+  private readonly variables: Set<string>;
+  /** Undefined for one with an error. */
+  private readonly instances = new Map<string, Instance | undefined>();
+
+  /** Resolves the body's names. Unless the function is generic, checks its shapes too, whether or not it is called. */
+  constructor(
+    readonly def: Def,
+    top: Scope,
+    private readonly session: Session,
+  ) {
+    ({ arity: this.arity, usage: this.usage } = usageOf(def));
+    this.closure = new Closure(def.name, top);
+    this.tracked = this.closure.tracked;
+    this.variables = namesGivenToGrad([def]);
+    requireDistinct(def.parameters, session.log);
+    const dry = new Evaluator(new Scope(this.closure), new Block(), newFrame(session, { isDry: true }));
+    for (const { name, type } of def.parameters) for (const each of [name, ...dimensionNames(type)]) dry.bind(each, undefined);
+    checkBody(dry, def);
+    this.closure.seal();
+    const args = this.writtenArguments();
+    const isGeneric = def.parameters.some(({ type }) => !type?.sizes.length || dimensionNames(type).length > 0);
+    if (args && !isGeneric && !isInPrelude(def)) this.instance({ args });
   }
-}
 
-/** Checks and emits the body now, whether or not anything calls it. */
-export function checkDefinition(def: Def, { scope, log }: Evaluator, emitter: ModuleEmitter): Definition {
-  const { name, parameters } = def;
-  const body = new Evaluator(scope.bodyOf(name), new Block(), log);
-  bindParameters(body, parameters);
-  const result = def.body.kind === "body" ? undefined : body.evaluate(def.body)?.datum;
-  const emit = (datum: Datum): Callee =>
-    emitter.addFunction(name.text, locationOf(name), body.block, asTensor(body.builderAt(def.body), datum));
-  const callee = result === undefined ? undefined : emit(result);
-  return {
-    def,
-    callee,
-    arity: [parameters.length, parameters.length],
-    usage: () => noteAt(name, `${quoted(name)} is defined here`),
-    apply(site) {
-      const args = parameters.map((parameter, position) => log.attempt(() => fitArgument(site, parameter, position)));
-      if (!callee || !args.every((argument) => argument !== undefined)) return undefined;
-      const returned = call(site.builder, callee, args);
-      return typeof result === "number" ? result : returned;
-    },
-  };
+  /** The instance that a library offers. There is none unless every parameter has a type. */
+  forLibrary(): Callee | undefined {
+    const args = this.writtenArguments();
+    const why = hint("a library exports each function whose parameters all have types, with no argument a constant");
+    const explain = (error: Diagnostic): Diagnostic => ({ ...error, notes: [...(error.notes ?? []), ...(why ? [why] : [])] });
+    return args && this.session.log.within(explain, () => this.instance({ args, isExport: this.tracked.size > 0 }))?.callee;
+  }
+
+  apply(site: CallSite): Datum[] | undefined {
+    const { builder, frame } = site;
+    const args = fitArguments(site, this.def.parameters);
+    if (!args) return undefined;
+    if (this.session.depth >= LIMITS.calls) {
+      throw new FatalError(site.call, `calls of generic functions nest deeper than the limit of ${LIMITS.calls}`);
+    }
+    const request = { args: args.map(outlineOf), location: isInPrelude(this.def) ? builder.location : undefined };
+    const instance = this.session.log.within((error) => this.showCall(error, site, args), () => this.instance(request));
+    if (!instance) return undefined;
+    const constants = [...this.tracked].map((binding) => (frame.passedIn.get(binding) ?? binding).datum ?? 0);
+    const inputs = [...args.filter((datum) => typeof datum !== "number"), ...constants];
+    const results = call(builder, instance.callee, inputs.map((datum) => asTensor(builder, datum)));
+    return instance.results.map(({ type, value }, i) => (type || value === undefined ? withValue(results[i], value) : value));
+  }
+
+  private writtenArguments(): readonly Outline[] | undefined {
+    const { log } = this.session;
+    return allSound(this.def.parameters.map(({ type }) => type && log.attempt(() => ({ type: mg.tensorOf(writtenShape(type)) }))));
+  }
+
+  /** An error in the user's function also shows the call. One in the prelude moves there. */
+  private showCall(error: Diagnostic, site: CallSite, args: readonly Datum[]): Diagnostic {
+    const { call } = site;
+    if (isInPrelude(call)) return error;
+    const operands = site.rest(0);
+    if (isInPrelude(this.def)) {
+      const message = `${quoted(call.callee)} cannot take ${operands.map(described).join(" and ")}: ${error.message}`;
+      return errorAt(call, message, ...originNotes(...operands), this.usage(call.callee.text)).diagnostics[0];
+    }
+    const given = this.def.parameters.map(({ name }, i) => `${quoted(name)} is ${constantOf(args[i]) ?? shapeText(shapeOf(args[i]))}`);
+    const here = noteAt(call, `in this call of ${quoted(call.callee)}${given.length > 0 ? ", where " : ""}${given.join(", ")}`);
+    const notes = error.notes ?? [];
+    const isHint = ({ severity }: Diagnostic): boolean => severity === "hint";
+    return { ...error, notes: [...notes.filter((each) => !isHint(each)), here, ...originNotes(...operands), ...notes.filter(isHint)] };
+  }
+
+  private instance(request: Request): Instance | undefined {
+    const { args, location, isExport = false } = request;
+    const key = [...args.map(keyOf), location && describeLocation(location), isExport].join(" ");
+    if (!this.instances.has(key)) {
+      this.session.depth++;
+      this.instances.set(key, this.instantiate(request));
+      this.session.depth--;
+    }
+    return this.instances.get(key);
+  }
+
+  private instantiate(request: Request): Instance | undefined {
+    const { def, session } = this;
+    const frame = newFrame(session, { location: request.location, variables: this.variables });
+    const at = new Evaluator(new Scope(this.closure), new Block(), frame);
+    this.bindParameters(at, request.args);
+    this.passConstantsIn(at, request);
+    const returned = checkBody(at, def);
+    checkGradPaths(frame, at.block);
+    if (returned?.length === 0) session.log.attempt(() => reject(def.body, `${quoted(def.name)} must give a value`));
+    const data = returned?.length ? allSound(returned.map((operand) => operand?.datum)) : undefined;
+    if (!data) return undefined;
+    const builder = at.builderAt(def.body);
+    const values = data.map((datum) => asTensor(builder, datum));
+    const callee = session.emitter.addFunction(def.name.text, at.builderAt(def.name).location, at.block, values);
+    session.flow.add(callee);
+    return { callee, results: data.map(outlineOf) };
+  }
+
+  private bindParameters(at: Evaluator, args: readonly Outline[]): void {
+    for (const [position, parameter] of this.def.parameters.entries()) {
+      const [builder, { type, value }] = [at.builderAt(parameter), args[position]];
+      const datum = type ? withValue(at.block.addArgument(type, builder.location), value) : (value ?? 0);
+      at.bind(parameter.name, datum, { origin: parameter });
+      const sizes = parameter.type && sizesByName(builder, parameter.type, datum, (name) => at.scope.own.has(name));
+      for (const [name, size] of sizes ?? []) at.bind(name, size);
+    }
+  }
+
+  /** A top-level constant that a `grad` may follow reaches the body as one more argument. */
+  private passConstantsIn(at: Evaluator, { isExport }: Request): void {
+    const builder = at.builderAt(this.def.name);
+    const named = new Set([...this.variables].map((name) => this.closure.constants.get(name)));
+    for (const binding of this.tracked) {
+      const value = constantOf(binding.datum ?? 0) ?? 0;
+      const passed = isExport ? value : new Tracked(value, at.block.addArgument(mg.scalarType, builder.location));
+      at.frame.passedIn.set(binding, { ...binding, datum: named.has(binding) ? asVariable(builder, passed) : passed });
+    }
+  }
 }

@@ -10,7 +10,15 @@ export interface Operand {
   readonly span: Span;
   /** For a name: the `let` or the parameter that bound it. */
   readonly origin?: Span;
+  /** For a sum whose last term is a constant: that term. It gives `a[i:i + 2]` a static size. */
+  readonly addend?: number;
 }
+
+/** Undefined stands for a part with an error that has been reported, and whatever uses it stays silent. */
+export type Checked = Operand | undefined;
+
+export const allSound = <T>(parts: readonly (T | undefined)[]): readonly T[] | undefined =>
+  parts.every((part) => part !== undefined) ? parts : undefined;
 
 export function shapeText(shape: Shape): string {
   if (shape.length === 0) return "a scalar";

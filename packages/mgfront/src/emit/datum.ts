@@ -1,17 +1,38 @@
-import { type Builder, denseAttr, isStatic, type Shape, type Size, type Value } from "@mountain-goat/ir-core";
-import { arith, mg, tensor } from "@mountain-goat/ir-core/dialects";
+import { type Builder, denseAttr, type Shape } from "@mountain-goat/ir-core";
+import { mg, tensor } from "@mountain-goat/ir-core/dialects";
+
+/** A constant that a `grad` may follow, so it is computed in the IR as well as here. */
+export class Tracked {
+  constructor(
+    readonly value: number,
+    readonly tensor: mg.Tensor,
+  ) {}
+}
 
 /** What an expression comes to. A constant stays a number until an op needs it as an operand. */
-export type Datum = number | mg.Tensor;
+export type Datum = number | Tracked | mg.Tensor;
 
-export const shapeOf = (datum: Datum): Shape => (typeof datum === "number" ? [] : datum.type.shape);
+export const shapeOf = (datum: Datum): Shape =>
+  typeof datum === "number" || datum instanceof Tracked ? [] : datum.type.shape;
+
+/** Undefined for anything but a constant. */
+export function constantOf(datum: Datum): number | undefined {
+  if (typeof datum === "number") return datum;
+  return datum instanceof Tracked ? datum.value : undefined;
+}
+
+/** `tensor`, which is still a constant if there is a `value`. */
+export const withValue = (tensor: mg.Tensor, value: number | undefined): Datum =>
+  value === undefined ? tensor : new Tracked(value, tensor);
 
 export function constant(builder: Builder, shape: Shape, elements: ArrayLike<number>): mg.Tensor {
   return builder.create(mg.Constant, { value: denseAttr(mg.tensorOf(shape), Float64Array.from(elements)) }).result;
 }
 
-export const asTensor = (builder: Builder, datum: Datum): mg.Tensor =>
-  typeof datum === "number" ? constant(builder, [], [datum]) : datum;
+export function asTensor(builder: Builder, datum: Datum): mg.Tensor {
+  if (typeof datum === "number") return constant(builder, [], [datum]);
+  return datum instanceof Tracked ? datum.tensor : datum;
+}
 
 /** Where a size is `?` on one side only, this is checked when the program runs. */
 export function cast(builder: Builder, source: mg.Tensor, shape: Shape): mg.Tensor {
@@ -19,18 +40,6 @@ export function cast(builder: Builder, source: mg.Tensor, shape: Shape): mg.Tens
   return result === source.type ? source : (builder.value(tensor.Cast, { source, result }) as mg.Tensor);
 }
 
-/** One axis of a tensor. */
-export interface Axis {
-  readonly tensor: mg.Tensor;
-  readonly position: number;
-  readonly size: Size;
-}
-
-export const axesOf = (tensor: mg.Tensor): Axis[] =>
-  tensor.type.shape.map((size, position) => ({ tensor, position, size }));
-
-/** The axis's size, as an `index`. */
-export const sizeValue = (builder: Builder, { tensor: source, position, size }: Axis): Value =>
-  isStatic(size)
-    ? arith.indexConstant(builder, size)
-    : builder.value(tensor.Dim, { source, index: arith.indexConstant(builder, position) });
+/** The same value, as something that a `grad` can name. */
+export const asVariable = (builder: Builder, datum: Datum): Datum =>
+  withValue(builder.create(mg.Variable, { input: asTensor(builder, datum) }).result, constantOf(datum));

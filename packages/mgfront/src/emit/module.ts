@@ -6,6 +6,7 @@ import {
   type Location,
   type Operation,
   stringAttr,
+  type Type,
   typesOf,
   type Value,
 } from "@mountain-goat/ir-core";
@@ -15,7 +16,7 @@ import { arith, builtin, func, mg } from "@mountain-goat/ir-core/dialects";
 export interface Callee {
   readonly symbol: string;
   readonly op: Operation;
-  readonly result: mg.Tensor["type"];
+  readonly results: readonly mg.Tensor["type"][];
 }
 
 /** Gathers a program's functions into a module. */
@@ -28,44 +29,59 @@ export class ModuleEmitter {
     this.module = builtin.emptyModule(location);
   }
 
-  /** A name that is taken gets a suffix, after a `.`, which no name in the source has. */
-  addFunction(name: string, location: Location, body: Block, result: mg.Tensor): Callee {
-    const earlier = this.uses.get(name) ?? 0;
-    this.uses.set(name, earlier + 1);
-    const symbol = earlier === 0 ? name : `${name}.${earlier}`;
-    return { symbol, op: this.finish(symbol, "private", location, body, result), result: result.type };
+  addFunction(name: string, location: Location, body: Block, values: readonly mg.Tensor[]): Callee {
+    const callee = this.declare(name, location, typesOf(body.arguments), values.map(({ type }) => type));
+    finish(callee.op, body, values);
+    return callee;
+  }
+
+  addExtern(name: string, location: Location, inputs: readonly Type[], result: mg.Tensor["type"]): Callee {
+    const callee = this.declare(name, location, inputs, [result]);
+    callee.op.setAttribute(mg.EXTERN_ATTRIBUTE, stringAttr(name));
+    return callee;
   }
 
   addMain(body: Block): void {
-    const { location } = this.module;
-    this.finish("main", undefined, location, body, arith.numberConstant(Builder.atEnd(body, location), 0, i32));
+    const builder = Builder.atEnd(this.module.regions[0].entry, this.module.location);
+    const { op } = builder.create(func.Func, { sym_name: "main", function_type: functionType([], [i32]) });
+    finish(op, body, [arith.numberConstant(builder.at(body), 0, i32)]);
   }
 
-  private finish(
-    symbol: string,
-    visibility: "private" | undefined,
-    at: Location,
-    body: Block,
-    result: Value,
-  ): Operation {
-    Builder.atEnd(body, at).create(func.Return, { values: [result] });
-    const made = Builder.atEnd(this.module.regions[0].entry, at).create(func.Func, {
+  /** A name that is taken gets a suffix, after a `.`, which no name in the source has. */
+  private declare(name: string, location: Location, inputs: readonly Type[], results: Callee["results"]): Callee {
+    const earlier = this.uses.get(name) ?? 0;
+    this.uses.set(name, earlier + 1);
+    const symbol = earlier === 0 ? name : `${name}.${earlier}`;
+    const { op } = Builder.atEnd(this.module.regions[0].entry, location).create(func.Func, {
       sym_name: symbol,
-      sym_visibility: visibility,
-      function_type: functionType(typesOf(body.arguments), [result.type]),
+      sym_visibility: "private",
+      function_type: functionType(inputs, results),
     });
-    made.body.insert(body);
-    return made.op;
+    return { symbol, op, results };
   }
+}
+
+function finish(op: Operation, body: Block, values: readonly Value[]): void {
+  Builder.atEnd(body, op.location).create(func.Return, { values });
+  op.regions[0].insert(body);
 }
 
 export function markExported({ op }: Callee, name: string): void {
   op.setAttribute(mg.EXPORT_ATTRIBUTE, stringAttr(name));
 }
 
-export const call = (builder: Builder, { symbol, result }: Callee, args: readonly Value[]): mg.Tensor =>
-  builder.value(func.Call, { callee: symbol, args, results: [result] }) as mg.Tensor;
+export const call = (builder: Builder, { symbol, results }: Callee, args: readonly Value[]): readonly mg.Tensor[] =>
+  builder.create(func.Call, { callee: symbol, args, results }).results as readonly mg.Tensor[];
 
-export function print(builder: Builder, input: mg.Tensor): void {
-  builder.create(mg.Print, { input });
+export function print(builder: Builder, items: readonly (mg.Tensor | string)[]): void {
+  const [first] = items;
+  if (items.length === 1 && typeof first !== "string") {
+    builder.create(mg.Print, { input: first });
+    return;
+  }
+  for (const item of items) {
+    if (typeof item === "string") builder.create(mg.PrintText, { text: item });
+    else builder.create(mg.PrintItem, { input: item });
+  }
+  builder.create(mg.PrintEnd, {});
 }
