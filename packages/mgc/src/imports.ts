@@ -39,7 +39,12 @@ export function lookUp(cache: Cache, key: string, list: string = ""): Place {
 }
 
 /** The key for a new build, to which `lookUp` will now lead. Undefined if an import has changed since `started`. */
-export async function keyForDraft(cache: Cache, place: Place, draft: string, started: number): Promise<string | undefined> {
+export async function keyForDraft(
+  cache: Cache,
+  place: Place,
+  draft: string,
+  started: number,
+): Promise<string | undefined> {
   const list = listIn(draft);
   const key = list === place.list ? place.key : keyAfter(place.key, list);
   if (filesIn(list).some((file) => !existsSync(file) || statSync(file).ctimeMs > started)) return undefined;

@@ -31,7 +31,10 @@ function exportAll(functions: Functions): Signature[] {
     const callee = definition instanceof Definition && definition.forLibrary();
     if (!callee) return [];
     markExported(callee, name);
-    const parameters = definition.def.parameters.map((each) => ({ name: each.name.text, shape: each.type ? writtenShape(each.type) : [] }));
+    const parameters = definition.def.parameters.map((each) => ({
+      name: each.name.text,
+      shape: each.type ? writtenShape(each.type) : [],
+    }));
     return { name, parameters, results: callee.results.map(({ shape }) => shape) };
   });
 }
@@ -45,7 +48,10 @@ export function compile(text: string, { file, library, importer }: CompileOption
   const functions = checker.check(source, parseProgram(source, log));
   log.throwIfAny();
   let signatures: Signature[] = [];
-  if (library) log.phase(() => { signatures = exportAll(functions); });
+  if (library)
+    log.phase(() => {
+      signatures = exportAll(functions);
+    });
   else emitter.addMain(checker.main);
   log.throwIfAny();
   return { module: emitter.module, signatures };

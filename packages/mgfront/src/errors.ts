@@ -1,4 +1,11 @@
-import { type Diagnostic, DiagnosticError, describeLocation, note, type Severity, sourcePosition } from "@mountain-goat/ir-core";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  describeLocation,
+  note,
+  type Severity,
+  sourcePosition,
+} from "@mountain-goat/ir-core";
 import { LIMITS } from "./limits.ts";
 import { locationOf, type Span, textOf } from "./syntax/source.ts";
 

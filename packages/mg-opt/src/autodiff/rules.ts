@@ -15,7 +15,9 @@ type Derivative<View> = { readonly [Operand in keyof View]?: Rule<View> };
 
 type Mg = typeof mg;
 type OpNames = { [Name in keyof Mg]: Mg[Name] extends { view(op: Operation): unknown } ? Name : never }[keyof Mg];
-type DerivativeTable = { readonly [Name in Exclude<OpNames, "Grad" | "Read" | "Write" | "WritePart">]: Derivative<OpView<Mg[Name]>> };
+type DerivativeTable = {
+  readonly [Name in Exclude<OpNames, "Grad" | "Read" | "Write" | "WritePart">]: Derivative<OpView<Mg[Name]>>;
+};
 
 const ZERO = {};
 const unchanged = (_: unknown, dy: Tensor): Tensor => dy;

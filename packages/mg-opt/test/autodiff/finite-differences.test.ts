@@ -82,26 +82,43 @@ function program(cases, isDynamic, seed) {
 }
 
 /** Half the cases have run-time sizes, and the other half with the next seed. */
-const RUNS = [["-O0", 1], ["-O2", 2], ...(testAll ? [["-O0", 4], ["-O2", 3]] : [])];
+const RUNS = [
+  ["-O0", 1],
+  ["-O2", 2],
+  ...(testAll
+    ? [
+        ["-O0", 4],
+        ["-O2", 3],
+      ]
+    : []),
+];
 
-test.concurrent.for(RUNS)("first and second derivatives agree with finite differences at %s, seed %i", async ([level, seed]) => {
-  const cwd = tempFolder({ "p.mlir": program(CASES, (k) => (k + seed) % 2 === 0, seed) });
-  const lines = printedValues(await outputAsync("mgc", ["run", level, "p.mlir"], { cwd, env: JSON_FORMAT }));
-  expect(lines.length).toBe(3 * CASES.length);
-  const wrong = CASES.flatMap(({ body }, k) => {
-    const [before, at, after] = [0, 1, 2].map((i) => lines[i * CASES.length + k].flat());
-    return [1, 2].flatMap((order) => {
-      const estimate = (after[order - 1] - before[order - 1]) / (2 * STEP);
-      const agrees = Math.abs(at[order] - estimate) < 1e-5 * (1 + Math.abs(estimate));
-      return agrees ? [] : [`derivative ${order} is ${at[order]}, not ${estimate}, of ${body}`];
+test.concurrent.for(RUNS)(
+  "first and second derivatives agree with finite differences at %s, seed %i",
+  async ([level, seed]) => {
+    const cwd = tempFolder({ "p.mlir": program(CASES, (k) => (k + seed) % 2 === 0, seed) });
+    const lines = printedValues(await outputAsync("mgc", ["run", level, "p.mlir"], { cwd, env: JSON_FORMAT }));
+    expect(lines.length).toBe(3 * CASES.length);
+    const wrong = CASES.flatMap(({ body }, k) => {
+      const [before, at, after] = [0, 1, 2].map((i) => lines[i * CASES.length + k].flat());
+      return [1, 2].flatMap((order) => {
+        const estimate = (after[order - 1] - before[order - 1]) / (2 * STEP);
+        const agrees = Math.abs(at[order] - estimate) < 1e-5 * (1 + Math.abs(estimate));
+        return agrees ? [] : [`derivative ${order} is ${at[order]}, not ${estimate}, of ${body}`];
+      });
     });
-  });
-  expect(wrong).toEqual([]);
-});
+    expect(wrong).toEqual([]);
+  },
+);
 
 test("every op has a rule, and every rule that passes something on has a case", () => {
   const { ops } = mg.dialect;
-  expect(ops.filter((op) => !derivativeOf(op)).map(({ name }) => name).sort()).toEqual(["mg.grad", "mg.read", "mg.write", "mg.write_part"]);
+  expect(
+    ops
+      .filter((op) => !derivativeOf(op))
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(["mg.grad", "mg.read", "mg.write", "mg.write_part"]);
   const differentiable = ops.filter((op) => Object.keys(derivativeOf(op) ?? {}).length > 0);
   const isTried = ({ name }) => OP_CASES.some(({ body }) => body.includes(`= ${name} `));
   expect(differentiable.filter((op) => !isTried(op)).map(({ name }) => name)).toEqual([]);

@@ -13,7 +13,10 @@ const call = (result, callee, argument) => `%${result} = call @${callee}(%${argu
 test("3,000 functions that each call the one before twice get one pullback each", () => {
   const define = (k, body) => `func.func private @g${k}(%x: ${S}) -> ${S} { ${body} return %y : ${S} }`;
   const chain = Array.from({ length: 3000 }, (_, k) =>
-    define(k, k === 0 ? `%y = mg.sin %x : ${S} -> ${S}` : `${call("h", `g${k - 1}`, "x")} ${call("y", `g${k - 1}`, "h")}`),
+    define(
+      k,
+      k === 0 ? `%y = mg.sin %x : ${S} -> ${S}` : `${call("h", `g${k - 1}`, "x")} ${call("y", `g${k - 1}`, "h")}`,
+    ),
   );
   const stdin = [...chain, differentiating(call("y", "g2999", "x"))].join("\n");
   expect(output("mg-opt", ["--mg-autodiff"], { stdin }).match(/func.func private @mg\./g)).toHaveLength(3000);
@@ -23,7 +26,9 @@ test.for([
   ["an extern function", `func.func private @c(${S}) -> ${S} ${differentiating(call("y", "c", "x"))}`],
   [
     "a 'while' loop",
-    differentiating(`%y = scf.while (%v = %x) : (${S}) -> ${S} { %on = mg.is_true %v scf.condition(%on) %v : ${S} } do { ^trip(%w: ${S}): scf.yield %w : ${S} }`),
+    differentiating(
+      `%y = scf.while (%v = %x) : (${S}) -> ${S} { %on = mg.is_true %v scf.condition(%on) %v : ${S} } do { ^trip(%w: ${S}): scf.yield %w : ${S} }`,
+    ),
   ],
 ])("a path through %s is an error at the grad", ([what, stdin]) => {
   const { status, stderr } = run("mg-opt", ["--mg-autodiff"], { stdin });

@@ -27,7 +27,9 @@ function checkInput(at: Evaluator, statement: Input): void {
     requireWithinLimits(shape, type);
     const { result } = builder.create(mg.Input, {
       name: name.text,
-      sizes: lengths.filter((length) => typeof length !== "number").map((length) => arith.asIndex(builder, length ?? -1)),
+      sizes: lengths
+        .filter((length) => typeof length !== "number")
+        .map((length) => arith.asIndex(builder, length ?? -1)),
       spelling: textOf(type).replace(/#.*/g, "").replace(/\s+/g, " "),
       fallback: fallbackText(statement),
       result: mg.tensorOf(shape),

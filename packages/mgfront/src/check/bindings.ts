@@ -33,7 +33,12 @@ function keepShape(at: Evaluator, builder: Builder, name: Token, value: Operand,
   }
   const input = asTensor(builder, value.datum);
   for (const [axis, length] of lengthsOf(builder, input).entries()) {
-    checkEqual(builder, length, lengths[axis], `${quoted(name)} must keep its size in dimension ${axis} inside a block`);
+    checkEqual(
+      builder,
+      length,
+      lengths[axis],
+      `${quoted(name)} must keep its size in dimension ${axis} inside a block`,
+    );
   }
   return cast(builder, input, shape);
 }
@@ -43,13 +48,24 @@ function rebind(at: Evaluator, name: Token, value: Checked, lengths: readonly Le
   const { isCounter, origin } = at.find(name.text) ?? {};
   if (isCounter) {
     const where = origin && noteAt(origin, "the loop binds it here");
-    at.log.attempt(() => reject(name, `cannot rebind ${quoted(name)}, which counts a loop's trips`, where, hint("use another name")));
-  } else if (value && lengths) at.bind(name, at.attempt(name, (builder) => keepShape(at, builder, name, value, lengths)));
+    at.log.attempt(() =>
+      reject(name, `cannot rebind ${quoted(name)}, which counts a loop's trips`, where, hint("use another name")),
+    );
+  } else if (value && lengths)
+    at.bind(
+      name,
+      at.attempt(name, (builder) => keepShape(at, builder, name, value, lengths)),
+    );
   else at.bind(name, value?.datum);
 }
 
 /** Checks what `make` gives against the type, and binds the named dimensions that are not yet scalars. */
-export function withType(at: Evaluator, name: Token, type: TypeAnnotation, make: (dimensions: Dimensions) => Checked): Checked {
+export function withType(
+  at: Evaluator,
+  name: Token,
+  type: TypeAnnotation,
+  make: (dimensions: Dimensions) => Checked,
+): Checked {
   const isScalar = (text: string): boolean => {
     const binding = at.find(text);
     return binding !== undefined && shapeOf(binding.datum ?? 0).length === 0;
@@ -79,7 +95,10 @@ function requireCount(targets: readonly Parameter[], values: Let["values"], coun
   }
   if (count === targets.length) return;
   const right = spanning(values[0], values[values.length - 1]);
-  reject(right, `this 'let' has ${counted(targets.length, "name")}, but ${quoted(right)} gives ${counted(count, "value")}`);
+  reject(
+    right,
+    `this 'let' has ${counted(targets.length, "name")}, but ${quoted(right)} gives ${counted(count, "value")}`,
+  );
 }
 
 export function checkLet(at: Evaluator, { targets, values }: Let): void {
@@ -95,7 +114,8 @@ export function checkLet(at: Evaluator, { targets, values }: Let): void {
 
 export function checkLetPart(at: Evaluator, { name, subscript, value }: Update): void {
   const [part, owner, selection] = [at.evaluate(value), at.variable(name), at.select(subscript)];
-  const datum = part && owner && selection && at.attempt(subscript, (builder) => checkUpdate(builder, owner, selection, part));
+  const datum =
+    part && owner && selection && at.attempt(subscript, (builder) => checkUpdate(builder, owner, selection, part));
   if (datum) at.bind(name, datum, { origin: owner?.origin });
   else rebind(at, name, undefined, undefined);
 }

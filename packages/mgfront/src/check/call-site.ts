@@ -4,8 +4,8 @@ import { asTensor, type Datum, shapeOf } from "../emit/datum.ts";
 import { counted, excerpt, hint, quoted, reject } from "../errors.ts";
 import type { Call, Expression } from "../syntax/tree.ts";
 import type { Frame } from "./frame.ts";
-import type { Binding } from "./scope.ts";
 import { described, type Operand, originNotes } from "./operand.ts";
+import type { Binding } from "./scope.ts";
 
 /** A built-in, or a function of the user's. */
 export interface Callable {

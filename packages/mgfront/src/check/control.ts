@@ -103,7 +103,9 @@ export function checkFor(at: Evaluator, loop: For, checkBlock: CheckBlock): void
 export function checkWhile(at: Evaluator, loop: While, checkBlock: CheckBlock): void {
   const carried = carriedBy(at, loop);
   const test = enterTrip(at, new Block(), carried, loop);
-  test.builderAt(loop).create(scf.Condition, { condition: condition(test, loop.condition), args: test.block.arguments });
+  test
+    .builderAt(loop)
+    .create(scf.Condition, { condition: condition(test, loop.condition), args: test.block.arguments });
   const inside = enterTrip(at, new Block(), carried, loop);
   checkBlock(inside, loop.body.statements);
   endTrip(inside, carried, loop);
@@ -129,7 +131,9 @@ function mergeBranches(at: Evaluator, branches: readonly Evaluator[], statement:
     if (first.datum === undefined || second.datum === undefined) return { name, shape: undefined };
     const [a, b] = [shapeOf(first.datum), shapeOf(second.datum)];
     if (a.length === b.length) return { name, shape: a.map((size, axis) => (size === b[axis] ? size : DYNAMIC)) };
-    const notes = [first, second].map(({ origin }, i) => origin && noteAt(origin, `${quoted(name)} is ${shapeText([a, b][i])} here`));
+    const notes = [first, second].map(
+      ({ origin }, i) => origin && noteAt(origin, `${quoted(name)} is ${shapeText([a, b][i])} here`),
+    );
     at.scope.ended.set(text, [...notes, hint("a name outlives an 'if' only if its branches give it one rank")]);
     return [];
   });
@@ -138,18 +142,24 @@ function mergeBranches(at: Evaluator, branches: readonly Evaluator[], statement:
 export function checkIf(at: Evaluator, statement: If, checkBlock: CheckBlock): void {
   const { body, otherwise } = statement;
   const test = condition(at, statement.condition);
-  const branches = [body.statements, otherwise?.kind === "if" ? [otherwise] : (otherwise?.statements ?? [])].map((statements) => {
-    const inside = at.inside(new Block());
-    checkBlock(inside, statements);
-    noteEnded(at, inside, "bind it before the 'if', or in every branch of an 'if' with an 'else'");
-    return inside;
-  });
+  const branches = [body.statements, otherwise?.kind === "if" ? [otherwise] : (otherwise?.statements ?? [])].map(
+    (statements) => {
+      const inside = at.inside(new Block());
+      checkBlock(inside, statements);
+      noteEnded(at, inside, "bind it before the 'if', or in every branch of an 'if' with an 'else'");
+      return inside;
+    },
+  );
   const merged = mergeBranches(at, branches, statement);
   const sound = merged.flatMap(({ name, shape }) => (shape ? { name, shape } : []));
-  const made = at.builderAt(statement).create(scf.If, { condition: test, results: sound.map(({ shape }) => mg.tensorOf(shape)) });
+  const made = at
+    .builderAt(statement)
+    .create(scf.If, { condition: test, results: sound.map(({ shape }) => mg.tensorOf(shape)) });
   for (const [side, branch] of branches.slice(0, otherwise || sound.length > 0 ? 2 : 1).entries()) {
     const builder = branch.builderAt(statement);
-    const results = sound.map(({ name, shape }) => cast(builder, asTensor(builder, branch.find(name.text)?.datum ?? 0), shape));
+    const results = sound.map(({ name, shape }) =>
+      cast(builder, asTensor(builder, branch.find(name.text)?.datum ?? 0), shape),
+    );
     builder.create(scf.Yield, { results });
     made.op.regions[side].insert(branch.block);
   }

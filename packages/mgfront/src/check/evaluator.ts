@@ -42,7 +42,10 @@ export class Evaluator {
   attempt<T>(mark: Mark, rule: (builder: Builder) => T): T | undefined {
     const { session, isDry } = this.frame;
     if (session.depth > 0 && ++session.operations > LIMITS.operations) {
-      throw new FatalError(mark, `the instances of functions have more than the limit of ${LIMITS.operations} operations`);
+      throw new FatalError(
+        mark,
+        `the instances of functions have more than the limit of ${LIMITS.operations} operations`,
+      );
     }
     return isDry ? undefined : this.log.attempt(() => rule(this.builderAt(mark.caret ?? mark)));
   }
@@ -121,7 +124,8 @@ export class Evaluator {
 
   private literal(literal: TensorLiteral): Checked {
     const flat = this.log.attempt(() => flatten(literal));
-    const entries = flat && allSound(flat.entries.map((entry) => (entry.kind === "number" ? entry.value : this.entry(entry))));
+    const entries =
+      flat && allSound(flat.entries.map((entry) => (entry.kind === "number" ? entry.value : this.entry(entry))));
     return entries && this.apply(literal, (builder) => assemble(builder, flat.shape, entries));
   }
 
@@ -159,14 +163,16 @@ export class Evaluator {
 
   private chain({ first, links }: Chain): Checked {
     let result = this.evaluate(first);
-    for (const { operator, operand } of links) result = this.join(result, operator, operator.text, this.evaluate(operand));
+    for (const { operator, operand } of links)
+      result = this.join(result, operator, operator.text, this.evaluate(operand));
     return result;
   }
 
   private power({ base, exponents }: Power): Checked {
     const operands = [base, ...exponents.map(({ operand }) => operand)].map((operand) => this.evaluate(operand));
     return exponents.reduceRight(
-      (right, { operator, signs }, position) => this.join(operands[position], operator, "**", this.negated(right, signs)),
+      (right, { operator, signs }, position) =>
+        this.join(operands[position], operator, "**", this.negated(right, signs)),
       operands.at(-1),
     );
   }

@@ -10,7 +10,12 @@ import { fitArguments, requireDistinct, usageOf } from "./parameters.ts";
 import { Dimensions, sizesByName, writtenShape } from "./types.ts";
 
 /** Gives the result the sizes that its type names. */
-function fitResult({ builder, call }: CallSite, { parameters, result }: Extern, args: readonly Datum[], datum: Datum): Datum {
+function fitResult(
+  { builder, call }: CallSite,
+  { parameters, result }: Extern,
+  args: readonly Datum[],
+  datum: Datum,
+): Datum {
   const known = new Map<string, Datum>();
   for (const [position, { name, type }] of parameters.entries()) {
     if (shapeOf(args[position]).length === 0) known.set(name.text, args[position]);
@@ -28,7 +33,12 @@ export function checkExtern(extern: Extern, { log, emitter, flow }: Session): Ca
     return type ? writtenShape(type) : reject(name, `parameter ${quoted(name)} needs a type`, advice);
   });
   const { name, result } = extern;
-  const callee = emitter.addExtern(name.text, locationOf(name), shapes.map(mg.tensorOf), mg.tensorOf(writtenShape(result)));
+  const callee = emitter.addExtern(
+    name.text,
+    locationOf(name),
+    shapes.map(mg.tensorOf),
+    mg.tensorOf(writtenShape(result)),
+  );
   flow.add(callee);
   return {
     ...usageOf(extern),

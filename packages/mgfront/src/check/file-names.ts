@@ -47,7 +47,8 @@ export class FileNames implements Surroundings {
       reject(name, `${quoted(name)} cannot call itself`, hint("a function calls only the functions above it"));
     }
     const later = this.declarationAfter(name, functionsOf);
-    const asVariable = this.isVariable(name.text) && "it is a variable; to multiply by it, write '*' or '@', and to index it, '[...]'";
+    const asVariable =
+      this.isVariable(name.text) && "it is a variable; to multiply by it, write '*' or '@', and to index it, '[...]'";
     const known = [this.functions, BUILT_INS, this.prelude()].flatMap((functions) => [...functions.keys()]);
     const advice = later
       ? noteAt(later, "it is not defined until here; move this above the call")
@@ -59,7 +60,9 @@ export class FileNames implements Surroundings {
     if (this.lacksAnImport) return undefined;
     const later = this.declarationAfter(name, variablesOf);
     const asFunction = this.holderOf(name.text) && `it is a function; call it as '${excerpt(name)}(...)'`;
-    const advice = later ? noteAt(later, "it is not bound until here") : (hint(asFunction || foreignVariableHint(name.text)) ?? suggestion(name, visible));
+    const advice = later
+      ? noteAt(later, "it is not bound until here")
+      : (hint(asFunction || foreignVariableHint(name.text)) ?? suggestion(name, visible));
     return reject(name, `unknown name ${quoted(name)}`, advice);
   }
 
@@ -69,6 +72,9 @@ export class FileNames implements Surroundings {
   }
 
   private declarationAfter(use: Token, declared: (statement: Statement) => Token[]): Token | undefined {
-    return this.statements.filter(({ start }) => start > use.start).flatMap(declared).find(({ text }) => text === use.text);
+    return this.statements
+      .filter(({ start }) => start > use.start)
+      .flatMap(declared)
+      .find(({ text }) => text === use.text);
   }
 }

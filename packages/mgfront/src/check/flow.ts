@@ -5,8 +5,7 @@ import type { Callee } from "../emit/module.ts";
 
 /** One way in which a value comes from another: with a slope, passing on 0, or through something that has no slope. */
 export type Path =
-  | { readonly kind: "slope" | "zero" }
-  | { readonly kind: "while" | "trip" | "extern"; readonly through: Operation };
+  { readonly kind: "slope" | "zero" } | { readonly kind: "while" | "trip" | "extern"; readonly through: Operation };
 
 type Paths = Map<Value, Path[]>;
 
@@ -19,7 +18,23 @@ const joined = (first: Path, second: Path): Path => (first === SLOPE || second =
 const NO_FLOW: ReadonlySet<string> = new Set([mg.IsTrue, tensor.Dim].map(({ name }) => name));
 
 const PASS_ZERO: ReadonlySet<string> = new Set(
-  [mg.Lt, mg.Le, mg.Gt, mg.Ge, mg.Eq, mg.Ne, mg.And, mg.Or, mg.Sign, mg.Floor, mg.Round, mg.Argsort, mg.StopGrad, mg.ToIndex, mg.Random].map(({ name }) => name),
+  [
+    mg.Lt,
+    mg.Le,
+    mg.Gt,
+    mg.Ge,
+    mg.Eq,
+    mg.Ne,
+    mg.And,
+    mg.Or,
+    mg.Sign,
+    mg.Floor,
+    mg.Round,
+    mg.Argsort,
+    mg.StopGrad,
+    mg.ToIndex,
+    mg.Random,
+  ].map(({ name }) => name),
 );
 
 function passesZero(op: Operation, operand: number): boolean {
@@ -71,7 +86,10 @@ export class Flow {
       return body?.terminator.operands.map((result) => paths?.get(result) ?? []) ?? [];
     };
     const { inputs } = func.Func.view(op).function_type;
-    this.summaries.set(symbol, body ? body.arguments.map(byArgument) : inputs.map(() => [[{ kind: "extern", through: op }]]));
+    this.summaries.set(
+      symbol,
+      body ? body.arguments.map(byArgument) : inputs.map(() => [[{ kind: "extern", through: op }]]),
+    );
   }
 
   /** It looks no further than the statement that holds the `grad`, which keeps a long run of training steps linear. */
@@ -110,7 +128,8 @@ export class Flow {
       for (const owner of new Set([...value.uses].map((use) => use.owner))) {
         const statement = ancestry(owner, body).at(-1);
         if (statement?.block !== body || (limit && body.precedes(limit, statement))) continue;
-        for (const [position, operand] of owner.operands.entries()) if (operand === value) follow(owner, position, path);
+        for (const [position, operand] of owner.operands.entries())
+          if (operand === value) follow(owner, position, path);
       }
     }
     return paths;

@@ -30,7 +30,10 @@ export interface Frame {
   readonly passedIn: Map<Binding, Binding>;
 }
 
-export const newFrame = (session: Session, settings: Partial<Pick<Frame, "isDry" | "location" | "variables">> = {}): Frame => ({
+export const newFrame = (
+  session: Session,
+  settings: Partial<Pick<Frame, "isDry" | "location" | "variables">> = {},
+): Frame => ({
   session,
   isDry: false,
   variables: new Set(),

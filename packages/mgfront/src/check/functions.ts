@@ -52,7 +52,9 @@ function checkBody(at: Evaluator, { name, body }: Def): readonly Checked[] | und
   if (last?.kind === "return") return at.evaluateAll(last.values);
   if (last?.kind === "broken") return undefined;
   const closer = { ...body, start: body.end - 1 };
-  return at.log.attempt(() => reject(closer, `${quoted(name)} must end with 'return'`, hint("every function gives a value")));
+  return at.log.attempt(() =>
+    reject(closer, `${quoted(name)} must end with 'return'`, hint("every function gives a value")),
+  );
 }
 
 /** A function that is written in Mountain Goat. */
@@ -77,7 +79,8 @@ export class Definition implements Callable {
     this.variables = namesGivenToGrad([def]);
     requireDistinct(def.parameters, session.log);
     const dry = new Evaluator(new Scope(this.closure), new Block(), newFrame(session, { isDry: true }));
-    for (const { name, type } of def.parameters) for (const each of [name, ...dimensionNames(type)]) dry.bind(each, undefined);
+    for (const { name, type } of def.parameters)
+      for (const each of [name, ...dimensionNames(type)]) dry.bind(each, undefined);
     checkBody(dry, def);
     this.closure.seal();
     const args = this.writtenArguments();
@@ -89,8 +92,13 @@ export class Definition implements Callable {
   forLibrary(): Callee | undefined {
     const args = this.writtenArguments();
     const why = hint("a library exports each function whose parameters all have types, with no argument a constant");
-    const explain = (error: Diagnostic): Diagnostic => ({ ...error, notes: [...(error.notes ?? []), ...(why ? [why] : [])] });
-    return args && this.session.log.within(explain, () => this.instance({ args, isExport: this.tracked.size > 0 }))?.callee;
+    const explain = (error: Diagnostic): Diagnostic => ({
+      ...error,
+      notes: [...(error.notes ?? []), ...(why ? [why] : [])],
+    });
+    return (
+      args && this.session.log.within(explain, () => this.instance({ args, isExport: this.tracked.size > 0 }))?.callee
+    );
   }
 
   apply(site: CallSite): Datum[] | undefined {
@@ -101,17 +109,28 @@ export class Definition implements Callable {
       throw new FatalError(site.call, `calls of generic functions nest deeper than the limit of ${LIMITS.calls}`);
     }
     const request = { args: args.map(outlineOf), location: isInPrelude(this.def) ? builder.location : undefined };
-    const instance = this.session.log.within((error) => this.showCall(error, site, args), () => this.instance(request));
+    const instance = this.session.log.within(
+      (error) => this.showCall(error, site, args),
+      () => this.instance(request),
+    );
     if (!instance) return undefined;
     const constants = [...this.tracked].map((binding) => (frame.passedIn.get(binding) ?? binding).datum ?? 0);
     const inputs = [...args.filter((datum) => typeof datum !== "number"), ...constants];
-    const results = call(builder, instance.callee, inputs.map((datum) => asTensor(builder, datum)));
-    return instance.results.map(({ type, value }, i) => (type || value === undefined ? withValue(results[i], value) : value));
+    const results = call(
+      builder,
+      instance.callee,
+      inputs.map((datum) => asTensor(builder, datum)),
+    );
+    return instance.results.map(({ type, value }, i) =>
+      type || value === undefined ? withValue(results[i], value) : value,
+    );
   }
 
   private writtenArguments(): readonly Outline[] | undefined {
     const { log } = this.session;
-    return allSound(this.def.parameters.map(({ type }) => type && log.attempt(() => ({ type: mg.tensorOf(writtenShape(type)) }))));
+    return allSound(
+      this.def.parameters.map(({ type }) => type && log.attempt(() => ({ type: mg.tensorOf(writtenShape(type)) }))),
+    );
   }
 
   /** An error in the user's function also shows the call. One in the prelude moves there. */
@@ -123,11 +142,19 @@ export class Definition implements Callable {
       const message = `${quoted(call.callee)} cannot take ${operands.map(described).join(" and ")}: ${error.message}`;
       return errorAt(call, message, ...originNotes(...operands), this.usage(call.callee.text)).diagnostics[0];
     }
-    const given = this.def.parameters.map(({ name }, i) => `${quoted(name)} is ${constantOf(args[i]) ?? shapeText(shapeOf(args[i]))}`);
-    const here = noteAt(call, `in this call of ${quoted(call.callee)}${given.length > 0 ? ", where " : ""}${given.join(", ")}`);
+    const given = this.def.parameters.map(
+      ({ name }, i) => `${quoted(name)} is ${constantOf(args[i]) ?? shapeText(shapeOf(args[i]))}`,
+    );
+    const here = noteAt(
+      call,
+      `in this call of ${quoted(call.callee)}${given.length > 0 ? ", where " : ""}${given.join(", ")}`,
+    );
     const notes = error.notes ?? [];
     const isHint = ({ severity }: Diagnostic): boolean => severity === "hint";
-    return { ...error, notes: [...notes.filter((each) => !isHint(each)), here, ...originNotes(...operands), ...notes.filter(isHint)] };
+    return {
+      ...error,
+      notes: [...notes.filter((each) => !isHint(each)), here, ...originNotes(...operands), ...notes.filter(isHint)],
+    };
   }
 
   private instance(request: Request): Instance | undefined {

@@ -60,7 +60,9 @@ function requireDerivative(output: Operand, variable: Operand, paths: readonly P
       `${y} is not computed from ${x}`,
       output.origin && noteAt(output.origin, `${y} is bound here`),
       variable.origin && noteAt(variable.origin, `${x} has its current binding from here`),
-      hint(`'grad' follows only what is computed from the current binding; a 'let', a loop or an 'if' that rebinds ${x} starts a new one`),
+      hint(
+        `'grad' follows only what is computed from the current binding; a 'let', a loop or an 'if' that rebinds ${x} starts a new one`,
+      ),
     );
   }
   const blocked = paths.find((path) => "through" in path);

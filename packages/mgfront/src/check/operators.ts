@@ -20,7 +20,10 @@ function clash(sizes: readonly Size[]): Size[] | undefined {
 const stretchesToFit: Fits = (a, b) => !alignedSizes(a, b).some(clash);
 const innerSizes = (a: Shape, b: Shape): [Size, Size] => [a[a.length - 1], b[Math.max(b.length - 2, 0)]];
 const multiplies: Fits = (a, b) =>
-  a.length > 0 && b.length > 0 && sizesCompatible(...innerSizes(a, b)) && stretchesToFit(a.slice(0, -2), b.slice(0, -2));
+  a.length > 0 &&
+  b.length > 0 &&
+  sizesCompatible(...innerSizes(a, b)) &&
+  stretchesToFit(a.slice(0, -2), b.slice(0, -2));
 
 function whichToTranspose(lhs: Operand, rhs: Operand, fits: Fits): string | false {
   const [a, b] = [shapeOf(lhs.datum), shapeOf(rhs.datum)];
@@ -29,7 +32,12 @@ function whichToTranspose(lhs: Operand, rhs: Operand, fits: Fits): string | fals
 }
 
 /** Refuses operands whose shapes do not stretch to one. */
-export function requireStretch(verb: string, operands: readonly Operand[], mark: Mark, advice?: () => string | false): void {
+export function requireStretch(
+  verb: string,
+  operands: readonly Operand[],
+  mark: Mark,
+  advice?: () => string | false,
+): void {
   const sizes = alignedSizes(...operands.map(({ datum }) => shapeOf(datum)));
   const axis = sizes.findIndex(clash);
   if (axis < 0) return;

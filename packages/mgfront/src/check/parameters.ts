@@ -14,7 +14,8 @@ type Head = Pick<Def, "name" | "parameters">;
 function adviceForMisfit(operand: Operand, wanted: Shape): string | false {
   const shape = shapeOf(operand.datum);
   if (shapesCompatible(mg.swapLastTwo(shape), wanted)) return transposeAdvice(operand);
-  if (shape.length === 0) return wanted.length === 2 && `a number is not a matrix; '[[${excerpt(operand.span)}]]' is 1x1`;
+  if (shape.length === 0)
+    return wanted.length === 2 && `a number is not a matrix; '[[${excerpt(operand.span)}]]' is 1x1`;
   return shape.includes(1) && shape.length === wanted.length && "an argument is not stretched to fit";
 }
 
@@ -44,7 +45,8 @@ export function requireDistinct(parameters: readonly Parameter[], log: ErrorLog)
   for (const parameter of parameters) {
     const { name } = parameter;
     const twin = seen.get(name.text);
-    if (twin) log.attempt(() => reject(name, `two parameters are called ${quoted(name)}`, noteAt(twin, "the first is here")));
+    if (twin)
+      log.attempt(() => reject(name, `two parameters are called ${quoted(name)}`, noteAt(twin, "the first is here")));
     seen.set(name.text, parameter);
   }
 }

@@ -65,11 +65,16 @@ export class ProgramChecker {
   }
 
   private checkFile(source: SourceFile, statements: readonly Statement[], frame: Frame): CheckedFile {
-    const names = new FileNames(statements, () => (frame === this.frame ? this.preludeFunctions() : new Map()), (name) => scope.own.has(name));
+    const names = new FileNames(
+      statements,
+      () => (frame === this.frame ? this.preludeFunctions() : new Map()),
+      (name) => scope.own.has(name),
+    );
     const scope: Scope = new Scope(names);
     const at = new Evaluator(scope, this.main, frame);
     if (source.text.includes("grad")) for (const name of namesGivenToGrad(statements)) frame.variables.add(name);
-    for (const [text, value] of Object.entries(CONSTANTS)) at.bind({ text, source, start: 0, end: 0 }, value, { origin: undefined });
+    for (const [text, value] of Object.entries(CONSTANTS))
+      at.bind({ text, source, start: 0, end: 0 }, value, { origin: undefined });
     const isImported = frame === this.frame && this.route.length > 0;
     for (const statement of statements) {
       if (!isImported || IMPORTABLE.includes(statement.kind)) this.checkTopLevel(at, names, statement);
@@ -79,10 +84,14 @@ export class ProgramChecker {
   }
 
   private checkTopLevel(at: Evaluator, names: FileNames, statement: Statement): void {
-const { functions } = names;
+    const { functions } = names;
     const { session } = this;
     if (statement.kind === "def") functions.set(statement.name.text, new Definition(statement, at.scope, session));
-    else if (statement.kind === "extern") functions.set(statement.name.text, at.log.attempt(() => checkExtern(statement, session)));
+    else if (statement.kind === "extern")
+      functions.set(
+        statement.name.text,
+        at.log.attempt(() => checkExtern(statement, session)),
+      );
     else if (statement.kind === "input" || statement.kind === "output") checkArgument(at, statement, this.arguments);
     else if (statement.kind === "import") this.bringIn(at, names, statement);
     else checkStatement(at, statement);

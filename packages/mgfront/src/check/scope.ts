@@ -45,6 +45,9 @@ export class Scope {
     for (let scope: Scope | undefined = this; scope; scope = scope.outer) scopes.push(scope);
     const reasons = scopes.find(({ ended }) => ended.has(name.text))?.ended.get(name.text);
     if (reasons) reject(name, `${quoted(name)} ended with its block`, ...reasons);
-    return this.surroundings.rejectVariable(name, scopes.flatMap(({ own }) => [...own.keys()]));
+    return this.surroundings.rejectVariable(
+      name,
+      scopes.flatMap(({ own }) => [...own.keys()]),
+    );
   }
 }

@@ -11,8 +11,14 @@ import { allSound } from "./operand.ts";
 
 function checkPrint(at: Evaluator, statement: Print): void {
   const builder = at.builderAt(statement);
-  const items = allSound(statement.items.map((item) => (item.kind === "string" ? item.value : at.evaluate(item)?.datum)));
-  if (items) print(builder, items.map((item) => (typeof item === "string" ? item : asTensor(builder, item))));
+  const items = allSound(
+    statement.items.map((item) => (item.kind === "string" ? item.value : at.evaluate(item)?.datum)),
+  );
+  if (items)
+    print(
+      builder,
+      items.map((item) => (typeof item === "string" ? item : asTensor(builder, item))),
+    );
 }
 
 function checkAssert(at: Evaluator, statement: Assert): void {
@@ -26,27 +32,38 @@ export function checkStatement(at: Evaluator, statement: Statement): void {
     at.log.attempt(() => reject({ ...statement, end: statement.start + statement.kind.length }, message, hint(advice)));
   switch (statement.kind) {
     case "let":
-      return checkLet(at, statement);
+      checkLet(at, statement);
+      break;
     case "update":
-      return checkLetPart(at, statement);
+      checkLetPart(at, statement);
+      break;
     case "print":
-      return checkPrint(at, statement);
+      checkPrint(at, statement);
+      break;
     case "assert":
-      return checkAssert(at, statement);
+      checkAssert(at, statement);
+      break;
     case "for":
-      return checkFor(at, statement, checkBlock);
+      checkFor(at, statement, checkBlock);
+      break;
     case "while":
-      return checkWhile(at, statement, checkBlock);
+      checkWhile(at, statement, checkBlock);
+      break;
     case "if":
-      return checkIf(at, statement, checkBlock);
+      checkIf(at, statement, checkBlock);
+      break;
     case "broken":
       for (const name of statement.variables) at.bind(name, undefined);
-      return;
+      break;
     case "return":
-      return refuse("'return' may only be the last statement of a function", "bind the result in each branch, and return it at the end");
+      refuse(
+        "'return' may only be the last statement of a function",
+        "bind the result in each branch, and return it at the end",
+      );
+      break;
     default:
       if (statement.kind === "input") at.bind(statement.name, undefined);
-      return refuse(`'${statement.kind}' may stand only at the top level`, "move it out of the block");
+      refuse(`'${statement.kind}' may stand only at the top level`, "move it out of the block");
   }
 }
 

@@ -19,7 +19,12 @@ export function writtenShape(type: TypeAnnotation): Shape {
 }
 
 /** Each named dimension where it first stands, with the size that `datum` has there. */
-export function sizesByName(builder: Builder, type: TypeAnnotation, datum: Datum, isKnown: (name: string) => boolean): [Token, Datum][] {
+export function sizesByName(
+  builder: Builder,
+  type: TypeAnnotation,
+  datum: Datum,
+  isKnown: (name: string) => boolean,
+): [Token, Datum][] {
   const names = dimensionNames(type);
   return names
     .filter((name) => !isKnown(name.text) && names.find(({ text }) => text === name.text) === name)
@@ -48,7 +53,12 @@ export class Dimensions {
    * The operand, with the static sizes of both. `refuse` is given the type in words, and as a shape.
    * A parameter forgets the sizes that are typed `?`.
    */
-  fit(operand: Operand, type: TypeAnnotation, refuse: (words: string, wanted: Shape) => never, isParameter = false): Datum {
+  fit(
+    operand: Operand,
+    type: TypeAnnotation,
+    refuse: (words: string, wanted: Shape) => never,
+    isParameter = false,
+  ): Datum {
     const { builder } = this;
     const [shape, written] = [shapeOf(operand.datum), writtenShape(type)];
     if (shape.length !== written.length) refuse(this.describe(type), written);
@@ -64,7 +74,11 @@ export class Dimensions {
       return shape[axis];
     });
     if (!shapesCompatible(shape, wanted)) refuse(this.describe(type), wanted);
-    return cast(builder, input, isParameter ? wanted : wanted.map((each, axis) => (isStatic(each) ? each : shape[axis])));
+    return cast(
+      builder,
+      input,
+      isParameter ? wanted : wanted.map((each, axis) => (isStatic(each) ? each : shape[axis])),
+    );
   }
 
   private describe(type: TypeAnnotation): string {

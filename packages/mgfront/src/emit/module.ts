@@ -30,7 +30,12 @@ export class ModuleEmitter {
   }
 
   addFunction(name: string, location: Location, body: Block, values: readonly mg.Tensor[]): Callee {
-    const callee = this.declare(name, location, typesOf(body.arguments), values.map(({ type }) => type));
+    const callee = this.declare(
+      name,
+      location,
+      typesOf(body.arguments),
+      values.map(({ type }) => type),
+    );
     finish(callee.op, body, values);
     return callee;
   }

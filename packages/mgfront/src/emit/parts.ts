@@ -1,5 +1,5 @@
 // Reading and replacing parts of a tensor. The checker has made sure that they lie inside it.
-import { type Builder, type Value } from "@mountain-goat/ir-core";
+import type { Builder, Value } from "@mountain-goat/ir-core";
 import { arith, mg } from "@mountain-goat/ir-core/dialects";
 import { asTensor, constant, type Datum } from "./datum.ts";
 import { checkEqual, type Length, lengthsOf, plus, sized } from "./lengths.ts";
@@ -22,7 +22,11 @@ export const keptLengths = (picks: readonly Pick[]): Length[] => picks.flatMap((
 export function slice(builder: Builder, input: mg.Tensor, picks: readonly Pick[]): mg.Tensor {
   const offsets = indices(builder, offsetsOf(picks));
   const part = builder.create(mg.Slice, { input, offsets, ...sized(fullLengths(picks)) }).result;
-  return dropAxes(builder, part, picks.flatMap(({ length }, axis) => (length === undefined ? axis : [])));
+  return dropAxes(
+    builder,
+    part,
+    picks.flatMap(({ length }, axis) => (length === undefined ? axis : [])),
+  );
 }
 
 const place = (builder: Builder, input: mg.Tensor, part: mg.Tensor, offsets: readonly Length[]): mg.Tensor =>
@@ -39,7 +43,11 @@ export function update(builder: Builder, input: mg.Tensor, picks: readonly Pick[
 
 /** A literal, from its entries in row-major order. */
 export function assemble(builder: Builder, shape: readonly number[], entries: readonly Datum[]): mg.Tensor {
-  let whole = constant(builder, shape, entries.map((entry) => (typeof entry === "number" ? entry : 0)));
+  let whole = constant(
+    builder,
+    shape,
+    entries.map((entry) => (typeof entry === "number" ? entry : 0)),
+  );
   const strides = shape.map((_, axis) => shape.slice(axis + 1).reduce((count, size) => count * size, 1));
   entries.forEach((entry, position) => {
     if (typeof entry === "number") return;

@@ -28,7 +28,10 @@ export const broadcast = (builder: Builder, input: mg.Tensor, lengths: readonly 
 function regroup(builder: Builder, input: mg.Tensor, groups: readonly (readonly number[])[]): mg.Tensor {
   if (groups.length === input.type.rank && groups.every(({ length }) => length === 1)) return input;
   const merged = (group: readonly number[]): Length =>
-    product(builder, group.map((axis) => lengthOf(builder, input, axis)));
+    product(
+      builder,
+      group.map((axis) => lengthOf(builder, input, axis)),
+    );
   return reshape(builder, input, groups.map(merged));
 }
 
@@ -40,7 +43,11 @@ export const flattened = (builder: Builder, input: mg.Tensor): mg.Tensor => regr
 
 /** Each of these axes has size 1. */
 export const dropAxes = (builder: Builder, input: mg.Tensor, axes: readonly number[]): mg.Tensor =>
-  regroup(builder, input, axesExcept(input, axes).map((axis) => [axis]));
+  regroup(
+    builder,
+    input,
+    axesExcept(input, axes).map((axis) => [axis]),
+  );
 
 export const reduce = (builder: Builder, input: mg.Tensor, kind: mg.Reduction, axis: number): mg.Tensor =>
   builder.create(mg.Reduce, { input, kind, axis, result: mg.tensorOf(input.type.shape.with(axis, 1)) }).result;

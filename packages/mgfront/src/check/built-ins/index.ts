@@ -24,7 +24,10 @@ export const BUILT_INS: ReadonlyMap<string, Callable> = new Map([
     where: builtIn(["condition", "a", "b"], (site) => {
       const operands = site.rest(0);
       requireStretch("combine", operands, site.call);
-      return where(site.builder, operands.map(({ datum }) => datum));
+      return where(
+        site.builder,
+        operands.map(({ datum }) => datum),
+      );
     }),
     grad: builtIn(["y", "name", "..."], checkGrad),
     stop_grad: builtIn(["a"], (site) => site.builder.create(mg.StopGrad, { input: site.tensor(0) }).result),

@@ -48,7 +48,11 @@ function checkReshape(site: CallSite): mg.Tensor {
   const [before, after] = [elementCount(input.type.shape), elementCount(shape)];
   if (isStatic(before) && !sizesCompatible(before, after)) {
     const counts = `it has ${counted(before, "element")}, not ${after}`;
-    reject(site.call, `cannot reshape ${described(operand)} to ${shapeText(shape)}: ${counts}`, ...originNotes(operand));
+    reject(
+      site.call,
+      `cannot reshape ${described(operand)} to ${shapeText(shape)}: ${counts}`,
+      ...originNotes(operand),
+    );
   }
   return reshape(site.builder, input, lengths);
 }
@@ -92,9 +96,19 @@ function checkConcat(site: CallSite): mg.Tensor {
   const parts = site.rest(0).slice(0, -1);
   const tensors = parts.map((_, position) => site.tensor(position, 1));
   const last = site.operand(parts.length);
-  const along = axis(site.builder, last, parts[0], shapeOf(last.datum).length > 0 ? "the axis comes last: 'concat(a, b, 0)'" : undefined);
+  const along = axis(
+    site.builder,
+    last,
+    parts[0],
+    shapeOf(last.datum).length > 0 ? "the axis comes last: 'concat(a, b, 0)'" : undefined,
+  );
   const refuse = (a: Operand, b: Operand, reason: string): never =>
-    reject(site.call, `cannot join ${described(a)} and ${described(b)}: ${reason}`, ...originNotes(a, b), hint(`they may differ only in the size of axis ${along}`));
+    reject(
+      site.call,
+      `cannot join ${described(a)} and ${described(b)}: ${reason}`,
+      ...originNotes(a, b),
+      hint(`they may differ only in the size of axis ${along}`),
+    );
   const { rank } = tensors[0].type;
   const odd = parts.find(({ datum }) => shapeOf(datum).length !== rank);
   if (odd) refuse(parts[0], odd, "their ranks differ");
@@ -102,7 +116,8 @@ function checkConcat(site: CallSite): mg.Tensor {
     const sizeIn = ({ datum }: Operand): unknown => shapeOf(datum)[other];
     const fixed = other === along ? [] : parts.filter(({ datum }) => isStatic(shapeOf(datum)[other]));
     const misfit = fixed.find((part) => sizeIn(part) !== sizeIn(fixed[0]));
-    if (misfit) refuse(fixed[0], misfit, `sizes differ in dimension ${other} (${sizeIn(fixed[0])} vs ${sizeIn(misfit)})`);
+    if (misfit)
+      refuse(fixed[0], misfit, `sizes differ in dimension ${other} (${sizeIn(fixed[0])} vs ${sizeIn(misfit)})`);
   }
   return concat(site.builder, tensors, along);
 }
