@@ -1,5 +1,6 @@
 import { Region } from "../../ir/block.ts";
 import type { Operation } from "../../ir/operation.ts";
+import { TensorType } from "../../ir/types.ts";
 import { typesOf, type Value } from "../../ir/value.ts";
 import { constantIntegerOf } from "../../rewrite/fold.ts";
 import { type Rewriter, rule } from "../../rewrite/pattern.ts";
@@ -86,11 +87,12 @@ const dropUnusedResults = rule(If, ({ op, results }, rewriter) => {
   return !isKept.every(Boolean) && keepResults(rewriter, op, op.operands, isKept);
 });
 
-/** A result that both branches take from outside is a `select`. */
+/** A result that both branches take from outside is a `select`, unless it is a tensor, whose buffer needs the branch. */
 const selectInsteadOfYielding = rule(If, ({ condition, results, thenRegion, elseRegion }, rewriter) => {
   const [yes, no] = [thenRegion, elseRegion].map(({ first }) => first?.terminator.operands ?? []);
   const chosen = results.filter(
-    ({ isUsed, position: i }) => isUsed && !thenRegion.defines(yes[i]) && !elseRegion.defines(no[i]),
+    ({ isUsed, type, position: i }) =>
+      isUsed && !(type instanceof TensorType) && !thenRegion.defines(yes[i]) && !elseRegion.defines(no[i]),
   );
   for (const result of chosen) {
     const { position: i } = result;
