@@ -58,7 +58,7 @@ function writerFor(options: Partial<Options>, importer: FileImporter): (text: st
   if (view) return view;
   const writer = WRITERS.get(kind);
   if (!writer) throw new UsageError(`--emit takes one of ${KINDS.join(", ")}, not '${kind}'${didYouMean(kind, KINDS)}`);
-  return (text, file) => writer(compile(text, { file, library: lib, importer }), options);
+  return (text, file) => writer(compile(text, { file, library: lib || kind === "header", importer }), options);
 }
 
 runTool("mgfront", async (reporter) => {

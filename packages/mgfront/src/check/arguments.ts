@@ -1,4 +1,5 @@
 // A program's `input` and `output`.
+import { utf8Bytes } from "@mountain-goat/ir-core";
 import { arith, mg } from "@mountain-goat/ir-core/dialects";
 import { asTensor } from "../emit/datum.ts";
 import { sizeFrom } from "../emit/lengths.ts";
@@ -15,7 +16,7 @@ function fallbackText({ type, fallback }: Input): string | undefined {
   if (isScalar !== (fallback.kind === "number")) {
     reject(fallback, `the default of ${isScalar ? "a scalar is a number" : "a tensor is a path in quotes"}`);
   }
-  return fallback.kind === "string" ? fallback.value : textOf(fallback).replace(/\s/g, "");
+  return fallback.kind === "string" ? utf8Bytes(fallback.value) : textOf(fallback).replace(/\s/g, "");
 }
 
 function checkInput(at: Evaluator, statement: Input): void {

@@ -28,6 +28,10 @@ interface Axis {
   readonly length: Length;
 }
 
+/** `[[1] [2]]` reads as an index. */
+const rowsAdvice = ({ span }: Operand): string | false =>
+  textOf(span).startsWith("[") && "if these are two rows, put a ',' between rows";
+
 /** Counted from the start, and checked to lie inside the axis. A `bound` may be its end. */
 function position(builder: Builder, operand: Operand, { owner, axis, length }: Axis, bound: boolean): Length {
   const advice = !bound ? `to pick several, write 'take(${excerpt(owner.span)}, ${excerpt(operand.span)})'` : undefined;
@@ -42,6 +46,7 @@ function position(builder: Builder, operand: Operand, { owner, axis, length }: A
     operand.span,
     `${bound ? "bound" : "index"} ${given} is outside axis ${axis} of ${described(owner)}, whose size is ${length}`,
     ...originNotes(owner),
+    hint(rowsAdvice(owner)),
     hint(bound ? "a slice is never clamped" : given === length && "indices start at 0"),
   );
 }
@@ -100,8 +105,7 @@ function picksOf(builder: Builder, owner: Operand, input: mg.Tensor, { subscript
   const { rank } = input.type;
   if (items.length > rank) {
     const has = `${counted(rank, "axis", "axes")}, but got ${counted(items.length, "index", "indices")}`;
-    const advice = textOf(owner.span).startsWith("[") && "if these are two rows, put a ',' between rows";
-    reject(subscript, `${described(owner)} has ${has}`, ...originNotes(owner), hint(advice));
+    reject(subscript, `${described(owner)} has ${has}`, ...originNotes(owner), hint(rowsAdvice(owner)));
   }
   return input.type.shape.map((_, axis) => {
     const [item, length] = [items.at(axis), lengthOf(builder, input, axis)];

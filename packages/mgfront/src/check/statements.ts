@@ -1,4 +1,5 @@
 // The statements that may stand in any block.
+import { utf8Bytes } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { asTensor } from "../emit/datum.ts";
 import { print } from "../emit/module.ts";
@@ -24,7 +25,7 @@ function checkPrint(at: Evaluator, statement: Print): void {
 function checkAssert(at: Evaluator, statement: Assert): void {
   const [operand, builder] = [at.evaluate(statement.condition), at.builderAt(statement)];
   const message = statement.message?.value ?? `assertion failed: ${excerpt(statement.condition)}`;
-  if (operand) builder.create(mg.Assert, { input: asTensor(builder, operand.datum), message });
+  if (operand) builder.create(mg.Assert, { input: asTensor(builder, operand.datum), message: utf8Bytes(message) });
 }
 
 export function checkStatement(at: Evaluator, statement: Statement): void {

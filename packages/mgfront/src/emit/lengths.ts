@@ -1,5 +1,5 @@
 // Arithmetic on sizes and offsets, done here when they are static.
-import { type Builder, DYNAMIC, isStatic, type Shape, type Size, type Value } from "@mountain-goat/ir-core";
+import { type Builder, DYNAMIC, isStatic, type Shape, type Size, utf8Bytes, type Value } from "@mountain-goat/ir-core";
 import { arith, mg, tensor } from "@mountain-goat/ir-core/dialects";
 import type { Datum } from "./datum.ts";
 
@@ -49,7 +49,11 @@ const runTimeCheck =
   (op: typeof mg.CheckEqual) =>
   (builder: Builder, a: Length, b: Length, message: string): void => {
     if (a === b || (typeof a === "number" && typeof b === "number")) return;
-    builder.create(op, { first: arith.asIndex(builder, a), second: arith.asIndex(builder, b), message });
+    builder.create(op, {
+      first: arith.asIndex(builder, a),
+      second: arith.asIndex(builder, b),
+      message: utf8Bytes(message),
+    });
   };
 
 export const checkEqual = runTimeCheck(mg.CheckEqual);

@@ -8,6 +8,7 @@ import {
   stringAttr,
   type Type,
   typesOf,
+  utf8Bytes,
   type Value,
 } from "@mountain-goat/ir-core";
 import { arith, builtin, func, mg } from "@mountain-goat/ir-core/dialects";
@@ -85,7 +86,7 @@ export function print(builder: Builder, items: readonly (mg.Tensor | string)[]):
     return;
   }
   for (const item of items) {
-    if (typeof item === "string") builder.create(mg.PrintText, { text: item });
+    if (typeof item === "string") builder.create(mg.PrintText, { text: utf8Bytes(item) });
     else builder.create(mg.PrintItem, { input: item });
   }
   builder.create(mg.PrintEnd, {});
