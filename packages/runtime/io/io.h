@@ -39,7 +39,12 @@ MG_INTERNAL _Noreturn void mg_refuse(const MgSource *source, size_t line, size_t
     __attribute__((format(printf, 4, 5)));
 
 // numbers.c. Whether the whole text is a number, whose decimal mark may be a point or a comma.
+// The text must lie in a string that ends in a NUL.
 MG_INTERNAL bool mg_parse_number(const char *text, const char *end, double *number);
+// Reads the number in digits that the text starts with, and gives its end, or NULL if there is none.
+MG_INTERNAL const char *mg_scan_number(const char *text, char decimal_mark, double *number);
+// Whether the whole text is `name`, in any case.
+MG_INTERNAL bool mg_spells(const char *text, const char *end, const char *name);
 
 // npy.c
 typedef struct {
@@ -60,11 +65,19 @@ typedef struct {
 typedef struct {
   const char *start, *end;
 } MgCell;
-// Passes over comments and lines with nothing in their cells. `lines` counts those read so far.
-MG_INTERNAL bool mg_read_record(const MgSource *source, size_t *lines, MgRecord *record);
+enum { MG_BLOCK_SIZE = 1 << 16 };
+typedef struct {
+  const MgSource *source;
+  size_t count;        // the lines read so far
+  size_t next, filled; // places in the block
+  char block[MG_BLOCK_SIZE + 1];
+} MgLines;
+// Passes over comments and lines with nothing in their cells.
+MG_INTERNAL bool mg_read_record(MgLines *lines, MgRecord *record);
 // Takes the cell at `*cursor`, less its padding and quotes. The cursor becomes NULL after the last.
 MG_INTERNAL MgCell mg_next_cell(const MgRecord *record, const char **cursor, char delimiter);
 MG_INTERNAL bool mg_is_word(MgCell cell);
+MG_INTERNAL bool mg_means_missing(MgCell cell);
 MG_INTERNAL bool mg_has_number(const MgRecord *record, char delimiter);
 MG_INTERNAL char mg_choose_delimiter(const MgRecord *sample, size_t count);
 #define MG_DELIMITERS ",;\t "

@@ -18,9 +18,8 @@ static double power_of_two(int exponent) {
 
 // digits * 10^scale, rounded once: by the conversion from an integer. Powers of two are exact.
 static double scaled(uint64_t digits, int scale) {
+  if (scale == 0 || digits == 0) return (double)digits;
   uint64_t fives = mg_power_of_five(abs(scale));
-  if (digits == 0) return 0;
-  if (scale == 0) return (double)digits;
   if (scale > 0) return (double)((Wide)digits * fives) * power_of_two(scale);
   if ((digits | fives) >> 53 == 0) return (double)digits / (double)fives * power_of_two(scale);
   // The quotient has 63 bits or more, so its last can stand for the remainder.
@@ -32,56 +31,73 @@ static double scaled(uint64_t digits, int scale) {
 }
 
 static double by_strtod(const char *text, size_t length) {
-  char *copy = memcpy(mg_resize(NULL, length + 1, 1), text, length), *comma = memchr(copy, ',', length);
-  copy[length] = '\0';
-  if (comma) *comma = '.';
+  char *copy = mg_resize(NULL, length + 1, 1), *end = copy;
+  for (const char *at = text; at < text + length; at++) {
+    if (*at == '\xE2') *end++ = '-', at += 2;
+    else *end++ = *at == ',' ? '.' : *at;
+  }
+  *end = '\0';
   double number = strtod(copy, NULL);
   free(copy);
   return number;
 }
 
-static bool spells(const char *text, const char *end, const char *name) {
+bool mg_spells(const char *text, const char *end, const char *name) {
   return (size_t)(end - text) == strlen(name) && strncasecmp(text, name, strlen(name)) == 0;
 }
 
 // Moves past a sign, and says whether it was a minus.
-static bool take_sign(const char **text, const char *end) {
-  return *text < end && (**text == '-' || **text == '+') && *(*text)++ == '-';
+static inline bool take_sign(const char **text) {
+  const char *at = *text;
+  if (at[0] == '\xE2' && at[1] == '\x88' && at[2] == '\x92') return *text += 3, true; // as typeset: U+2212
+  *text += (*at == '-') | (*at == '+');
+  return *at == '-';
 }
 
-static bool parse_magnitude(const char *text, const char *end, double *magnitude) {
-  const char *at = text, *mark = NULL;
+// Wraps around after MOST_DIGITS.
+static inline const char *take_digits(const char *at, uint64_t *digits) {
+  uint64_t sum = *digits;
+  for (; is_digit(*at); at++) sum = 10 * sum + (uint64_t)(*at - '0');
+  *digits = sum;
+  return at;
+}
+
+static const char *take_exponent(const char *start, int64_t *exponent) {
+  const char *at = start + 1;
+  bool is_negative = take_sign(&at);
+  if (!is_digit(*at)) return start;
+  for (; is_digit(*at); at++)
+    if (*exponent < HUGE_EXPONENT) *exponent = 10 * *exponent + (*at - '0');
+  if (is_negative) *exponent = -*exponent;
+  return at;
+}
+
+static int64_t leading_zeros(const char *at, const char *end) {
+  int64_t count = 0;
+  for (; at < end && (*at == '0' || !is_digit(*at)); at++) count += *at == '0';
+  return count;
+}
+
+const char *mg_scan_number(const char *text, char decimal_mark, double *number) {
+  bool is_negative = take_sign(&text);
   uint64_t digits = 0;
-  int64_t significant = 0, exponent = 0;
-  for (; at < end; at++) {
-    if (is_digit(*at)) digits = 10 * digits + (uint64_t)(*at - '0'), significant += significant || digits;
-    else if (!mark && (*at == '.' || *at == ',')) mark = at;
-    else break;
-  }
-  if (at - text == (mark != NULL)) {
-    *magnitude = spells(text, end, "nan") ? NAN : INFINITY;
-    return isnan(*magnitude) || spells(text, end, "inf") || spells(text, end, "infinity");
-  }
-  int64_t scale = mark ? mark + 1 - at : 0;
-  if (at < end) {
-    if (*at != 'e' && *at != 'E') return false;
-    at++;
-    bool is_negative = take_sign(&at, end);
-    if (at == end) return false;
-    for (; at < end; at++) {
-      if (!is_digit(*at)) return false;
-      if (exponent < HUGE_EXPONENT) exponent = 10 * exponent + (*at - '0');
-    }
-    scale += is_negative ? -exponent : exponent;
-  }
-  bool is_common = significant <= MOST_DIGITS && exponent < HUGE_EXPONENT && llabs(scale) <= LARGEST_SCALE;
-  *magnitude = is_common ? scaled(digits, (int)scale) : by_strtod(text, (size_t)(end - text));
-  return true;
+  int64_t exponent = 0;
+  const char *mark = take_digits(text, &digits), *fraction = mark + (*mark == decimal_mark);
+  const char *last = take_digits(fraction, &digits);
+  int64_t count = (mark - text) + (last - fraction);
+  if (count == 0) return NULL;
+  if (count > MOST_DIGITS) count -= leading_zeros(text, last);
+  const char *end = *last == 'e' || *last == 'E' ? take_exponent(last, &exponent) : last;
+  int64_t scale = exponent - (last - fraction);
+  bool is_common = count <= MOST_DIGITS && exponent < HUGE_EXPONENT && llabs(scale) <= LARGEST_SCALE;
+  double magnitude = is_common ? scaled(digits, (int)scale) : by_strtod(text, (size_t)(end - text));
+  *number = magnitude * (1 - 2 * is_negative); // a branch on the sign would be a coin toss
+  return end;
 }
 
 bool mg_parse_number(const char *text, const char *end, double *number) {
-  bool is_negative = take_sign(&text, end);
-  if (!parse_magnitude(text, end, number)) return false;
-  if (is_negative) *number = -*number;
-  return true;
+  if (mg_scan_number(text, memchr(text, ',', (size_t)(end - text)) ? ',' : '.', number) == end) return true;
+  double infinity = take_sign(&text) ? -INFINITY : INFINITY;
+  *number = mg_spells(text, end, "nan") ? NAN : infinity;
+  return isnan(*number) || mg_spells(text, end, "inf") || mg_spells(text, end, "infinity");
 }

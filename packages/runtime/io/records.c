@@ -13,13 +13,16 @@ static const char *past_blanks(const char *text) {
 static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 
 // A spreadsheet's failed formula also starts with #, and its row must not vanish.
-static bool is_comment(const char *text) {
+static bool is_failed_formula(const char *text) {
   static const char failures[][8] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
-  text = past_blanks(text);
-  if (*text != '#') return false;
   for (size_t i = 0; i < sizeof failures / sizeof *failures; i++)
-    if (starts_with(text, failures[i])) return false;
-  return true;
+    if (starts_with(text, failures[i])) return true;
+  return false;
+}
+
+static bool is_comment(const char *text) {
+  text = past_blanks(text);
+  return *text == '#' && !is_failed_formula(text);
 }
 
 static _Noreturn void refuse_binary(const MgSource *source, size_t line, const char *start) {
@@ -37,25 +40,37 @@ static _Noreturn void refuse_binary(const MgSource *source, size_t line, const c
   mg_refuse(source, line, 0, "a NUL byte: this is not UTF-8 text");
 }
 
-static void append(MgRecord *record, char character) {
-  if (record->length == record->capacity)
-    record->text = mg_make_room(record->text, &record->capacity, record->length, 1);
-  record->text[record->length++] = character;
+// Keeps a NUL after the text.
+static void append(MgRecord *record, const char *text, size_t length) {
+  record->text = mg_make_room(record->text, &record->capacity, record->length + length, 1);
+  memcpy(record->text + record->length, text, length);
+  record->length += length;
+  record->text[record->length] = '\0';
 }
 
-// Adds a line to the record, with a NUL after it. False if the file had ended.
-static bool append_line(const MgSource *source, size_t *lines, MgRecord *record) {
-  size_t start = record->length;
-  int next;
-  while ((next = getc_unlocked(source->stream)) > '\r' || (next > 0 && next != '\n' && next != '\r'))
-    append(record, (char)next);
-  append(record, '\0');
-  record->length--;
-  ++*lines;
-  if (next == '\0') refuse_binary(source, *lines, record->text);
-  if (next == EOF) mg_check_read(source);
-  if (next == '\r' && (next = getc_unlocked(source->stream)) != '\n') return ungetc(next, source->stream), true;
-  return next != EOF || record->length > start;
+static bool has_more(MgLines *lines) {
+  if (lines->next < lines->filled) return true;
+  lines->filled = fread(lines->block, 1, MG_BLOCK_SIZE, lines->source->stream);
+  lines->block[lines->filled] = '\0';
+  lines->next = 0;
+  mg_check_read(lines->source);
+  return lines->filled > 0;
+}
+
+// Adds a line to the record. False if the file had ended.
+static bool append_line(MgLines *lines, MgRecord *record) {
+  if (!has_more(lines)) return false;
+  lines->count++;
+  do {
+    size_t length = strcspn(lines->block + lines->next, "\r\n");
+    append(record, lines->block + lines->next, length);
+    lines->next += length;
+  } while (lines->next == lines->filled && has_more(lines));
+  if (lines->filled == 0) return true;
+  char ending = lines->block[lines->next++];
+  if (ending == '\0') refuse_binary(lines->source, lines->count, record->text);
+  if (ending == '\r' && has_more(lines) && lines->block[lines->next] == '\n') lines->next++;
+  return true;
 }
 
 // Only a quote at the start of a cell opens one, so that 5" is five inches.
@@ -67,27 +82,33 @@ static bool ends_in_quotes(const MgRecord *record, size_t from, bool is_open) {
   return is_open;
 }
 
-bool mg_read_record(const MgSource *source, size_t *lines, MgRecord *record) {
+bool mg_read_record(MgLines *lines, MgRecord *record) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
   do {
     record->length = 0;
-    if (!append_line(source, lines, record)) return false;
+    if (!append_line(lines, record)) return false;
     if (starts_with(record->text, byte_order_mark)) memset(record->text, ' ', strlen(byte_order_mark));
   } while (is_comment(record->text) || !record->text[strspn(record->text, MG_DELIMITERS "\"\x1A")]);
-  record->line = *lines;
+  record->line = lines->count;
   for (size_t from = 0; ends_in_quotes(record, from, from > 0);) {
-    append(record, ' ');
+    append(record, " ", 1);
     from = record->length;
-    if (!append_line(source, lines, record)) mg_refuse(source, record->line, 0, "a quote is never closed");
+    if (!append_line(lines, record)) mg_refuse(lines->source, record->line, 0, "a quote is never closed");
   }
   while (is_blank(record->text[record->length - 1])) record->text[--record->length] = '\0';
   return true;
 }
 
+static bool is_no_break_space(const char *text) { return text[0] == '\xC2' && text[1] == '\xA0'; }
+
 static MgCell trimmed(const char *start, const char *end) {
-  while (start < end && is_blank(*start)) start++;
-  while (start < end && is_blank(end[-1])) end--;
-  return (MgCell){start, end};
+  for (;;) {
+    if (start < end && is_blank(*start)) start++;
+    else if (start < end && is_blank(end[-1])) end--;
+    else if (end - start >= 2 && is_no_break_space(start)) start += 2;
+    else if (end - start >= 2 && is_no_break_space(end - 2)) end -= 2;
+    else return (MgCell){start, end};
+  }
 }
 
 MgCell mg_next_cell(const MgRecord *record, const char **cursor, char delimiter) {
@@ -119,6 +140,13 @@ bool mg_is_word(MgCell cell) {
   }
   if (rest > cell.start) return has_letter && !has_other;
   return !has_digit || (has_letter && !strchr("+-.", *cell.start));
+}
+
+bool mg_means_missing(MgCell cell) {
+  static const char marks[][5] = {"na", "n/a", "null", "none", "?"};
+  for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
+    if (mg_spells(cell.start, cell.end, marks[i])) return true;
+  return is_failed_formula(cell.start);
 }
 
 typedef struct {

@@ -2,13 +2,15 @@
 #include "io.h"
 
 enum { SAMPLE_RECORDS = 20, SAMPLE_BYTES = 1 << 20, LONGEST_SHOWN = 40 };
+enum { NO_MARK = '\n' }; // no record holds one
 
 typedef struct {
   const MgSource *source;
-  char delimiter;
+  char delimiter, decimal_mark; // between semicolons, the mark is not known until a cell has one
   MgTable table;
   size_t count, capacity;
-  MgRecord first_row;
+  MgRecord header, first_row; // the header is the last line that was skipped
+  size_t width, margin;       // the cells in a row, and how many of them come before the data
   MgClasses **classes; // by column; NULL for one of numbers
   size_t line_with_point, line_with_comma;
 } Reader;
@@ -38,11 +40,16 @@ static void check_decimal_mark(Reader *reader, size_t line, size_t column, MgCel
     refuse_cell(reader, line, column, cell, "is not a number; a decimal comma needs semicolons between the cells");
   }
   if (memchr(cell.start, '.', length)) reader->line_with_point = line;
+  reader->decimal_mark = reader->line_with_comma ? ',' : reader->line_with_point ? '.' : NO_MARK;
   if (!reader->line_with_comma || !reader->line_with_point) return;
   char cause[160];
   snprintf(cause, sizeof cause, "is ambiguous: line %zu has a decimal point and line %zu a decimal comma",
            reader->line_with_point, reader->line_with_comma);
   refuse_cell(reader, line, column, cell, cause);
+}
+
+static _Noreturn void refuse_empty(const Reader *reader, size_t line, size_t column) {
+  mg_refuse(reader->source, line, column + 1, "the cell is empty; write nan for a missing value");
 }
 
 static double value_of(Reader *reader, size_t line, size_t column, MgCell cell) {
@@ -52,8 +59,7 @@ static double value_of(Reader *reader, size_t line, size_t column, MgCell cell) 
     check_decimal_mark(reader, line, column, cell);
     return number;
   }
-  if (cell.start == cell.end)
-    mg_refuse(reader->source, line, column + 1, "the cell is empty; write nan for a missing value");
+  if (cell.start == cell.end) refuse_empty(reader, line, column);
   bool takes_words = reader->table.rows == 0 || reader->classes[column];
   if (!takes_words || !mg_is_word(cell)) refuse_cell(reader, line, column, cell, "is not a number");
   return mg_class_of(&reader->classes[column], cell);
@@ -65,33 +71,86 @@ static size_t count_cells(const MgRecord *record, char delimiter) {
   return count;
 }
 
+static void swap(MgRecord *a, MgRecord *b) {
+  MgRecord old = *a;
+  *a = *b;
+  *b = old;
+}
+
+// A sheet's margins, and a delimiter that ends every line, make empty columns that the header does not name.
+static void find_margins(Reader *reader) {
+  size_t end = 0;
+  const char *title = reader->header.text;
+  for (const char *cursor = reader->first_row.text; cursor; reader->width++) {
+    MgCell cell = mg_next_cell(&reader->first_row, &cursor, reader->delimiter);
+    MgCell name = title ? mg_next_cell(&reader->header, &title, reader->delimiter) : (MgCell){0};
+    if (cell.start == cell.end && name.start == name.end) continue;
+    if (end == 0) reader->margin = reader->width;
+    end = reader->width + 1;
+  }
+  reader->table.columns = end - reader->margin;
+}
+
+// A first row of nothing but "NA" or "5%" has no number in it, and must not vanish unseen.
+static void question_header(const Reader *reader) {
+  const MgRecord *header = &reader->header;
+  if (!header->text || count_cells(header, reader->delimiter) < reader->width) return;
+  for (const char *cursor = header->text; cursor;) {
+    MgCell cell = mg_next_cell(header, &cursor, reader->delimiter);
+    if (mg_is_word(cell) && !mg_means_missing(cell)) return;
+  }
+  fflush(stdout);
+  fprintf(stderr, "note: %s: line %zu has no number in it, and is skipped as a header: %.*s\n", reader->source->name,
+          header->line, LONGEST_SHOWN, header->text);
+}
+
 // The reader keeps the record's text.
 static void start_table(Reader *reader, MgRecord *record) {
-  size_t columns = count_cells(record, reader->delimiter), size = sizeof *reader->classes;
-  reader->table = (MgTable){.columns = columns, .first_line = record->line};
-  reader->classes = memset(mg_resize(NULL, columns, size), 0, columns * size);
-  reader->first_row = *record;
-  *record = (MgRecord){0};
+  swap(&reader->first_row, record);
+  reader->table.first_line = reader->first_row.line;
+  find_margins(reader);
+  question_header(reader);
+  size_t size = sizeof *reader->classes;
+  reader->classes = memset(mg_resize(NULL, reader->width, size), 0, reader->width * size);
+}
+
+// Most cells are a bare number, which is read in one pass. Any other is left to `value_of`.
+static bool take_bare_number(const Reader *reader, const char **cursor, double *number) {
+  const char *start = *cursor;
+  while (*start == ' ') start++;
+  const char *end = mg_scan_number(start, reader->decimal_mark, number);
+  if (!end || (*end && *end != reader->delimiter)) return false;
+  *cursor = *end ? end + 1 : NULL;
+  return true;
 }
 
 static void add_record(Reader *reader, MgRecord *record) {
   MgTable *table = &reader->table;
   if (table->rows == 0) {
-    if (!mg_has_number(record, reader->delimiter)) return;
+    if (!mg_has_number(record, reader->delimiter)) {
+      swap(&reader->header, record);
+      return;
+    }
     start_table(reader, record);
     record = &reader->first_row;
   }
+  table->elements = mg_make_room(table->elements, &reader->capacity, reader->count + table->columns, sizeof(double));
   size_t column = 0;
   const char *cursor = record->text;
-  for (; cursor && column < table->columns; column++) {
-    double value = value_of(reader, record->line, column, mg_next_cell(record, &cursor, reader->delimiter));
-    table->elements = mg_make_room(table->elements, &reader->capacity, reader->count, sizeof value);
-    table->elements[reader->count++] = value;
+  for (; cursor && column < reader->width; column++) {
+    if (column < reader->margin || column >= reader->margin + table->columns) {
+      MgCell cell = mg_next_cell(record, &cursor, reader->delimiter);
+      if (cell.start < cell.end) refuse_empty(reader, table->first_line, column); // it was no margin after all
+      continue;
+    }
+    double *element = &table->elements[reader->count++];
+    if (reader->classes[column] || !take_bare_number(reader, &cursor, element))
+      *element = value_of(reader, record->line, column, mg_next_cell(record, &cursor, reader->delimiter));
   }
-  if (cursor || column < table->columns) {
+  if (cursor || column < reader->width) {
     size_t cells = count_cells(record, reader->delimiter);
     mg_refuse(reader->source, record->line, column + 1, "the row has %zu cell%s, but line %zu has %zu", cells,
-              cells == 1 ? "" : "s", table->first_line, table->columns);
+              cells == 1 ? "" : "s", table->first_line, reader->width);
   }
   table->rows++;
 }
@@ -103,26 +162,31 @@ static bool may_be_data(const MgRecord *record) {
 }
 
 // The first records decide the delimiter together, so that a title such as "Run 2" cannot.
-static void read_sample(Reader *reader, size_t *lines) {
+static void read_sample(Reader *reader, MgLines *lines) {
   MgRecord sample[SAMPLE_RECORDS] = {0};
   size_t count = 0, bytes = 0;
-  while (count < SAMPLE_RECORDS && bytes < SAMPLE_BYTES && mg_read_record(reader->source, lines, &sample[count]))
+  while (count < SAMPLE_RECORDS && bytes < SAMPLE_BYTES && mg_read_record(lines, &sample[count])) {
     if (count > 0 || may_be_data(&sample[0])) bytes += sample[count++].length;
+    else swap(&reader->header, &sample[0]);
+  }
   reader->delimiter = count > 0 ? mg_choose_delimiter(sample, count) : ',';
+  reader->decimal_mark = reader->delimiter == ';' ? NO_MARK : '.';
   for (size_t i = 0; i < count; i++) add_record(reader, &sample[i]);
   for (size_t i = 0; i < SAMPLE_RECORDS; i++) free(sample[i].text);
 }
 
 MgTable mg_read_table(const MgSource *source) {
   Reader reader = {source};
-  size_t lines = 0;
+  MgLines lines = {source};
   read_sample(&reader, &lines);
   MgRecord record = {0};
-  while (!feof(source->stream) && mg_read_record(source, &lines, &record)) add_record(&reader, &record);
+  while (mg_read_record(&lines, &record)) add_record(&reader, &record);
   if (reader.table.rows == 0) mg_refuse(source, 0, 0, "no data: no line has a cell that is a number");
+  MgClasses **classes = reader.classes + reader.margin;
   for (size_t column = 0; column < reader.table.columns; column++)
-    if (reader.classes[column]) mg_sort_classes(reader.classes[column], source, &reader.table, column);
+    if (classes[column]) mg_sort_classes(classes[column], source, &reader.table, column);
   free(record.text);
+  free(reader.header.text);
   free(reader.first_row.text);
   free(reader.classes);
   return reader.table;

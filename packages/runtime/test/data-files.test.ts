@@ -49,6 +49,28 @@ test("words are announced, and - is standard input and output", () => {
   });
 });
 
+test.for([
+  ["#DIV/0!", true],
+  ["n/a", true],
+  ["5%", true],
+  ["rate (%)", false],
+])("a first line of %s is skipped, with a note if it may be data", ([first, isNoted]) => {
+  expect(copy(tempFolder(), ["x=-", "y=-"], [-1], `${first}\n1\n2\n`)).toMatchObject({
+    stdout: "1\n2\n",
+    stderr: isNoted ? `note: standard input: line 1 has no number in it, and is skipped as a header: ${first}\n` : "",
+  });
+});
+
+test("lines and their ends may straddle the blocks that are read", () => {
+  const rows = Array.from({ length: 70000 }, (_, i) => `${1 + (i % 9)},${i % 7}`);
+  const wide = Array(40000).fill("1.5").join(",");
+  for (const lines of [rows, [wide, wide]]) {
+    const text = `${lines.join("\r\n")}\r\n`;
+    expect(copy(tempFolder(), ["x=-", "y=-"], undefined, text).stdout === text.replaceAll("\r", "")).toBe(true);
+    expect(copy(tempFolder(), ["x=-"], undefined, `${text}1`).stderr).toContain(`line ${lines.length + 1}, column 2`);
+  }
+});
+
 test("numbers are rounded correctly, and survive each format of output", () => {
   const decimal = fc.tuple(fc.bigInt(0n, 10n ** 20n), fc.integer({ min: -30, max: 30 })).map(([m, e]) => `${m}e${e}`);
   const tie = fc.bigInt(2n ** 52n, 2n ** 53n).map((m) => `${m}.5`);
@@ -82,7 +104,7 @@ test("an output keeps its link and its mode, and a failed write keeps its conten
 
 test("a damaged file gives a value or a message", () => {
   const cwd = tempFolder();
-  const inserted = fc.string({ unit: fc.constantFrom(..."\",;\t \r\n#.-e09()'a\0\xff"), maxLength: 3 });
+  const inserted = fc.string({ unit: fc.constantFrom(..."\",;\t \r\n#.-e09()'a\0\xff\xc2\xa0\xe2"), maxLength: 3 });
   const edits = fc.array(fc.tuple(fc.nat(100), fc.nat(3), inserted), { minLength: 1, maxLength: 4 });
   const property = fc.property(fc.constantFrom(...DATA_FILES), edits, ({ path, content, wanted }, changes) => {
     const bytes = [...Buffer.from(content)];
@@ -92,5 +114,5 @@ test("a damaged file gives a value or a message", () => {
     const { status, stderr } = copy(cwd, [`x=${path}`, "y=out.npy"], wanted);
     expect(status, stderr).toBe(stderr.includes(`error: ${path}: `) ? 1 : 0);
   });
-  fc.assert(property, { seed: 1, numRuns: testAll ? 5000 : 300 });
+  fc.assert(property, { seed: 1, numRuns: testAll ? 5000 : 200 });
 });

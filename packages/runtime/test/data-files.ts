@@ -29,6 +29,12 @@ const TEXT_FILES = [
   ["a title with a number in it", "Run 2\n\nwidth,height\n1,2.5\n-3,4\n", square],
   ["a header with quotes and a line break", '"a, ""b""\n3",5" pipe\n1,2.5\n-3,4\n', square],
   ["comments and empty rows", '# 1,"2\n,,\n1,2.5\n\n  # more\n"",""\n-3,4\n;\n', square],
+  ["a delimiter that ends every line", "a;b\n1;2,5;\n-3;4;\n", square],
+  ["a sheet's margins", "Results,,,,\n,,,,\n,a,b,,\n,1,2.5,,\n,-3,4,,\n", square],
+  ["words beside a margin", ",1,b\n", [[1, 0]]],
+  ["a typeset minus and no-break spaces", "1\u00a0,\u00a025e\u22121\n\u22123,4\n", square],
+  ["a first row that ends in an empty cell", "1,2,\n3,4,5\n", /line 1, column 3: the cell is empty/],
+  ["an empty column with a name", "a,b,c\n1,2,\n3,4,\n", /line 2, column 3: the cell is empty/],
   ["special values", "NaN,-INF,Infinity,1e999\n", [["nan", "-inf", "inf", "inf"]]],
   [
     "words",
