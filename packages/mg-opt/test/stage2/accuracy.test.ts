@@ -9,21 +9,33 @@ const evenly = (from, to) => sample(fc.nat(2 ** 30)).map((n) => from + ((to - fr
 const ARGUMENTS = {
   exp: [...evenly(-745, 709.7), ...evenly(-1, 1)],
   log: [...sample(fc.double({ min: Number.MIN_VALUE, max: Number.MAX_VALUE, noNaN: true })), ...evenly(0.5, 2)],
+  tanh: [...evenly(-20, 20), ...evenly(-1, 1)],
 };
 
-// The C library, which -O0 calls, is right to about half a unit, so being within 1 of it is being within 2 of the truth.
+/** Correctly rounded, by way of `long double`. Being within 1 of these is being within 1.5 of the truth. */
+function truths() {
+  const lines = Object.entries(ARGUMENTS).map(
+    ([name, values]) => `for (int i = 0; i < ${values.length}; i++) {
+      static const double x[] = {${values.map((value) => value.toExponential())}};
+      printf("%.17g\\n", (double)${name}l(x[i]));
+    }`,
+  );
+  const cwd = tempFolder({ "truth.c": `#include <math.h>\n#include <stdio.h>\nint main() { ${lines.join("\n")} }` });
+  output("clang-18", ["truth.c", "-lm", "-o", "truth"], { cwd });
+  return output("./truth", [], { cwd }).trim().split("\n").map(Number);
+}
+
 test.for(["native", "x86-64"].slice(0, process.arch === "x64" ? 2 : 1))(
-  "exp and log for %s are within 1 ulp of libm",
+  "the inline functions for %s are within 1 ulp of the rounded truth",
   (cpu) => {
     const source = Object.entries(ARGUMENTS).map(([name, values]) => `print ${name}([[${values.join(", ")}]])`);
     const cwd = tempFolder({ "p.mg": source.join("\n") });
-    const [exact, tuned] = ["-O0", "-O2"].map((level) =>
-      output("mgc", ["run", level, "--cpu", cpu, "--print", "json", "p.mg"], { cwd })
-        .trim()
-        .split("\n")
-        .flatMap((line) => JSON.parse(line).flat(2)),
-    );
-    expect(tuned).toHaveLength(12_000);
+    const tuned = output("mgc", ["run", "--cpu", cpu, "--print", "json", "p.mg"], { cwd })
+      .trim()
+      .split("\n")
+      .flatMap((line) => JSON.parse(line).flat(2));
+    const exact = truths();
+    expect(tuned).toHaveLength(exact.length);
     expect(
       Math.max(...tuned.map((value, i) => Math.abs(Number(bitsOf(value) - bitsOf(exact[i]))))),
     ).toBeLessThanOrEqual(1);
