@@ -4,7 +4,9 @@ input points: tensor[n, d] = "examples/data/clusters.csv"
 input k: scalar = 3
 
 # From each point (a row) to each centre (a column).
-def squared_distances(points: tensor[n, d], centres) = sum((reshape(points, n, 1, d) - centres) ** 2, 2)
+def squared_distances(points: tensor[n, d], centres: tensor[k, d]) {
+  return sum((reshape(points, n, 1, d) - reshape(centres, 1, k, d)) ** 2, 2)
+}
 
 # Each centre starts at the point that is farthest from the centres before it.
 let centres = zeros(k, d) + points[0]

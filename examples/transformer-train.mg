@@ -13,7 +13,8 @@ assert length > context, "the text must be longer than the model's context"
 let weights = 0.08 * randn(0, weight_rows, width)
 let m, v = zeros_like(weights), zeros_like(weights)
 for step in 0..steps {
-  let places = floor(rand(1 + step, batch, 1) * (length - context)) + range(context)
+  let starts = floor(rand(1 + step, batch, 1) * (length - context))
+  let places = starts + reshape(range(context), 1, context)
   let loss = cross_entropy(predict(take(text, places), weights), take(text, places + 1))
   let weights, m, v = adam(weights, grad(loss, weights), m, v, step, rate * (1 - step / steps))
   if step % 100 == 0 or step == steps - 1 {

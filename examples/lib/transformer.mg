@@ -9,7 +9,7 @@ def split_heads(x: tensor[batch, time, width]) = permute(reshape(x, batch, time,
 
 def attention(x: tensor[batch, time, width], w: tensor[4, width, width]) {
   let q, k, v = split_heads(x @ w[0]), split_heads(x @ w[1]), split_heads(x @ w[2])
-  let visible = reshape(range(time), time, 1) >= range(time)
+  let visible = reshape(range(time), time, 1) >= reshape(range(time), 1, time)
   let shares = softmax(where(visible, q @ transpose(k) / sqrt(width / heads), -inf))
   return reshape(permute(shares @ v, 0, 2, 1, 3), batch, time, width) @ w[3]
 }
