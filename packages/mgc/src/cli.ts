@@ -1,6 +1,7 @@
 import { cac, didYouMean, parseCommandLine, runTool, UsageError } from "@mountain-goat/ir-core/tool";
 import manifest from "../package.json" with { type: "json" };
 import { build } from "./commands/build.ts";
+import { check } from "./commands/check.ts";
 import { doctor } from "./commands/doctor.ts";
 import { flags } from "./commands/flags.ts";
 import { fmt } from "./commands/fmt.ts";
@@ -12,7 +13,7 @@ import type { Line } from "./option-values.ts";
 import { WORD_OPTIONS } from "./options.ts";
 import { CommandFailure } from "./pipe.ts";
 
-const SUBCOMMANDS = new Map(Object.entries({ run, build, lib, mlir, fmt, flags, doctor }));
+const SUBCOMMANDS = new Map(Object.entries({ run, build, lib, mlir, check, fmt, flags, doctor }));
 
 /** The command line of these subcommands alone, since an option's meaning depends on which has been given. */
 function commandLineOf(subcommands: Iterable<Subcommand>): ReturnType<typeof cac> {

@@ -125,6 +125,15 @@ export function stepsToText(job: Job, lastStage: number): { steps: Step[]; text:
   return { steps: stepsOf(links, job), text: links[links.length - 1].product };
 }
 
+/** Stage 1 alone, with flags of its own. */
+export function stepsOfFront(job: Job, flags: readonly string[]): { steps: Step[]; text: WorkFile } {
+  const text = workFile(job.input, ".front");
+  const { word, receive } = job.input;
+  const commands = [commandFor("front", job.options, [word, ...flags])];
+  const pipe: Step = { kind: "pipe", commands, stdin: receive?.to, stdout: text };
+  return { steps: receive ? [receive, pipe] : [pipe], text };
+}
+
 /** Takes the input through clang, which makes `product`. */
 export function stepsThroughClang(job: Job, product: WorkFile, flags: readonly string[]): Step[] {
   const links = textLinks(job, STAGES.clang.number);

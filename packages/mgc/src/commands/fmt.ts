@@ -6,21 +6,17 @@ import { type Input, openInput } from "../input.ts";
 import { FRONT_OPTION, type Options, optionsIn } from "../options.ts";
 import { perform } from "../perform.ts";
 import { CommandFailure, spell } from "../pipe.ts";
-import type { Step } from "../plan.ts";
 import { interruptibly, withScratch } from "../processes.ts";
-import { commandFor, workFile } from "../stages.ts";
+import { stepsOfFront } from "../stages.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 async function formattedText(input: Input, options: Options): Promise<Buffer> {
-  const { receive, word } = input;
-  const product = workFile(input, ".formatted");
-  const commands = [commandFor("front", options, [word, "--emit", "source"])];
-  const pipe: Step = { kind: "pipe", commands, stdin: receive?.to, stdout: product };
-  await receive?.read();
+  const { steps, text } = stepsOfFront({ input, options }, ["--emit", "source"]);
+  await input.receive?.read();
   return interruptibly(() =>
     withScratch(resolve(tmpdir()), "TMPDIR", async (work) => {
-      await perform(receive ? [receive, pipe] : [pipe], work);
-      return readFileSync(spell(product, work));
+      await perform(steps, work);
+      return readFileSync(spell(text, work));
     }),
   );
 }
