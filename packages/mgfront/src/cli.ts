@@ -1,4 +1,4 @@
-import { didYouMean, printOp } from "@mountain-goat/ir-core";
+import { type Diagnostic, didYouMean, printOp } from "@mountain-goat/ir-core";
 import {
   filterCommandLine,
   parseFilterCommandLine,
@@ -18,6 +18,7 @@ interface Options {
   lib: boolean;
   mlirPrintDebuginfo: boolean;
   mlirPrintOpGeneric: boolean;
+  warnUnused: boolean;
 }
 
 type Writer = (compilation: Compilation, options: Partial<Options>) => string;
@@ -46,26 +47,36 @@ const cli = filterCommandLine({
   .option("--emit <kind>", `What to write: ${KINDS.join(", ")} (default: mlir; source is formatted)`)
   .option("--header", "Short for --emit header: the C declarations of what --lib exports")
   .option("--lib", "Leave out main, and export the functions")
+  .option("--warn-unused", "Also warn of names that are never used")
   .option("--depfile <file>", "Write the paths of the imported files here, one a line")
   .option("--mlir-print-debuginfo", "Print each op's place in the source")
   .option("--mlir-print-op-generic", "Print every op in the generic form");
 
-function writerFor(options: Partial<Options>, importer: FileImporter): (text: string, file: string) => string {
-  const { emit = [], header, lib } = options;
+function writerFor(
+  options: Partial<Options>,
+  importer: FileImporter,
+  report: (warning: Diagnostic) => void,
+): (text: string, file: string) => string {
+  const { emit = [], header, lib, warnUnused } = options;
   const [kind = "mlir", other] = new Set([emit, header ? "header" : []].flat());
   if (other !== undefined) throw new UsageError(`cannot emit both '${kind}' and '${other}'`);
   const view = SYNTAX_VIEWS.get(kind);
   if (view) return view;
   const writer = WRITERS.get(kind);
   if (!writer) throw new UsageError(`--emit takes one of ${KINDS.join(", ")}, not '${kind}'${didYouMean(kind, KINDS)}`);
-  return (text, file) => writer(compile(text, { file, library: lib || kind === "header", importer }), options);
+  return (text, file) => {
+    const compilation = compile(text, { file, library: lib || kind === "header", importer, warnsOfUnused: warnUnused });
+    // A header goes with a build of the same file, which gives the warnings.
+    if (kind !== "header") compilation.warnings.forEach(report);
+    return writer(compilation, options);
+  };
 }
 
 runTool("mgfront", async (reporter) => {
   const line = parseFilterCommandLine<Options>(cli);
   if (!line) return;
   const importer = new FileImporter();
-  const write = writerFor(line.options, importer);
+  const write = writerFor(line.options, importer, reporter.report);
   const source = await readInput(line.input);
   reporter.remember(source);
   writeOutput(line.output, write(source.text, source.file));

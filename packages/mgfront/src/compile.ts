@@ -1,4 +1,4 @@
-import type { Operation } from "@mountain-goat/ir-core";
+import type { Diagnostic, Operation } from "@mountain-goat/ir-core";
 import type { Functions } from "./check/file-names.ts";
 import { Flow } from "./check/flow.ts";
 import { Definition } from "./check/functions.ts";
@@ -7,6 +7,7 @@ import { writtenShape } from "./check/types.ts";
 import type { Signature } from "./emit/header.ts";
 import { ModuleEmitter, markExported } from "./emit/module.ts";
 import { ErrorLog } from "./errors.ts";
+import { warningsOf } from "./lint/warnings.ts";
 import { parseProgram } from "./syntax/parse-program.ts";
 import { SourceFile } from "./syntax/source.ts";
 
@@ -17,6 +18,7 @@ export interface CompileOptions {
   readonly library?: boolean;
   /** Without one, an `import` is an error. */
   readonly importer?: Importer;
+  readonly warnsOfUnused?: boolean;
 }
 
 export interface Compilation {
@@ -24,6 +26,8 @@ export interface Compilation {
   readonly module: Operation;
   /** What a library offers. Empty for a program. */
   readonly signatures: readonly Signature[];
+  /** In the order of their places. */
+  readonly warnings: readonly Diagnostic[];
 }
 
 function exportAll(functions: Functions): Signature[] {
@@ -40,12 +44,13 @@ function exportAll(functions: Functions): Signature[] {
 }
 
 /** Throws a `DiagnosticError` that holds the program's independent errors, in the order of their places. */
-export function compile(text: string, { file, library, importer }: CompileOptions): Compilation {
+export function compile(text: string, { file, library, importer, warnsOfUnused }: CompileOptions): Compilation {
   const source = new SourceFile(file, text);
   const log = new ErrorLog();
   const emitter = new ModuleEmitter(source.locate(0));
   const checker = new ProgramChecker({ log, emitter, flow: new Flow(), depth: 0, operations: 0 }, importer);
-  const functions = checker.check(source, parseProgram(source, log));
+  const program = parseProgram(source, log);
+  const functions = checker.check(source, program);
   log.throwIfAny();
   let signatures: Signature[] = [];
   if (library)
@@ -54,5 +59,6 @@ export function compile(text: string, { file, library, importer }: CompileOption
     });
   else emitter.addMain(checker.main);
   log.throwIfAny();
-  return { module: emitter.module, signatures };
+  for (const warning of warningsOf(program, checker.imported, warnsOfUnused)) log.warn(warning);
+  return { module: emitter.module, signatures, warnings: log.warnings() };
 }

@@ -35,6 +35,9 @@ export function reject(mark: Mark, message: string, ...notes: Notes): never {
   throw errorAt(mark, message, ...notes);
 }
 
+export const warningAt = (mark: Mark, message: string, ...notes: Notes): Diagnostic =>
+  diagnosticAt("warning", mark, message, notes);
+
 export const noteAt = (mark: Mark, message: string): Diagnostic => diagnosticAt("note", mark, message);
 
 /** Nothing, when there is nothing to say. */
@@ -73,6 +76,12 @@ function bySourceOrder(a: Diagnostic, b: Diagnostic): number {
   return first.line - second.line || first.column - second.column;
 }
 
+function firstFew(all: readonly Diagnostic[], noun: string): Diagnostic[] {
+  const shown = all.toSorted(bySourceOrder).slice(0, LIMITS.errors);
+  if (all.length > shown.length) shown.push(note(undefined, `stopped after ${LIMITS.errors} ${noun}`));
+  return shown;
+}
+
 type Explain = (error: Diagnostic) => Diagnostic;
 
 /** Gathers independent errors, so that one run reports them all. */
@@ -80,6 +89,7 @@ export class ErrorLog {
   private readonly errors: Diagnostic[] = [];
   private readonly seen = new Set<string>();
   private readonly contexts: Explain[] = [];
+  private readonly warningsByPlace = new Map<string, Diagnostic>();
   private phaseStart = 0;
 
   /** Runs `work` until it ends, or until it has found more errors than will be shown. */
@@ -114,18 +124,29 @@ export class ErrorLog {
     }
   }
 
+  private explained(found: Diagnostic): Diagnostic {
+    return this.contexts.reduceRight((inner, explain) => explain(inner), found);
+  }
+
   /** A function's body is checked more than once, and each of its errors is reported only the first time. */
   private add(found: Diagnostic): void {
-    const error = this.contexts.reduceRight((inner, explain) => explain(inner), found);
+    const error = this.explained(found);
     const key = `${error.location && describeLocation(error.location)} ${error.message}`;
     if (!this.seen.has(key)) this.errors.push(error);
     this.seen.add(key);
   }
 
+  /** A place is warned of once, however many instances its function has. */
+  warn(found: Diagnostic | undefined): void {
+    const place = found?.location && describeLocation(found.location);
+    if (place && !this.warningsByPlace.has(place)) this.warningsByPlace.set(place, this.explained(found));
+  }
+
+  warnings(): Diagnostic[] {
+    return firstFew([...this.warningsByPlace.values()], "warnings");
+  }
+
   throwIfAny(): void {
-    if (this.errors.length === 0) return;
-    const shown = this.errors.toSorted(bySourceOrder).slice(0, LIMITS.errors);
-    if (this.errors.length > shown.length) shown.push(note(undefined, `stopped after ${LIMITS.errors} errors`));
-    throw new DiagnosticError(shown);
+    if (this.errors.length > 0) throw new DiagnosticError(firstFew(this.errors, "errors"));
   }
 }

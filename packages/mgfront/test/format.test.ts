@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { DiagnosticError, printOp } from "@mountain-goat/ir-core";
 import { expect, test } from "vitest";
-import { root } from "../../../e2e/support/tools.ts";
 import { format, SYNTAX_VIEWS } from "../src/index.ts";
+import { compileFile, programsIn } from "./support.ts";
 
 const formatted = (text) => format(text, "p.mg");
 
@@ -35,15 +35,34 @@ test.for([
   ["print 1 # caf\uFFFD", "formatting would lose it"],
 ])("%j is refused", ([text, message]) => expect(() => formatted(text)).toThrow(message));
 
-const programsIn = (...folders) =>
-  folders
-    .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(root, folder, name)))
-    .filter((path) => path.endsWith(".mg"));
-
 test("the examples and the prelude are formatted", () => {
   const paths = programsIn("examples", "packages/mgfront/prelude");
   expect(paths.length).toBeGreaterThan(10);
   for (const path of paths) expect(formatted(readFileSync(path, "utf8")), path).toBe(readFileSync(path, "utf8"));
+});
+
+/** What `work` gives, or else the number of errors that it finds. */
+function outcomeOf(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof DiagnosticError) return error.diagnostics.length;
+    throw error;
+  }
+}
+
+test("formatting any case or example a second time changes nothing, and the first leaves its IR as it was", () => {
+  let compiled = 0;
+  for (const file of programsIn("e2e/conformance", "examples")) {
+    const text = readFileSync(file, "utf8");
+    const meaningOf = (source) => outcomeOf(() => printOp(compileFile(file, source).module));
+    const [once, meaning] = [outcomeOf(() => formatted(text)), meaningOf(text)];
+    if (typeof meaning === "string") compiled++;
+    else if (typeof once === "number") continue;
+    expect(formatted(once), file).toBe(once);
+    expect(meaningOf(once), file).toBe(meaning);
+  }
+  expect(compiled).toBeGreaterThan(100);
 });
 
 test("tokens and the tree are shown with their places", () => {

@@ -1,4 +1,8 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { DiagnosticError, printOp, renderDiagnostic, verify } from "@mountain-goat/ir-core";
+import { root } from "../../../e2e/support/tools.ts";
+import { FileImporter } from "../src/cli/file-importer.ts";
 import { compile } from "../src/index.ts";
 
 /** The verified IR of a program. */
@@ -36,3 +40,13 @@ export function errorsOf(text) {
 }
 
 export const errorLines = (text) => diagnosticsOf(text).map(({ location }) => location?.line);
+
+/** The paths of the programs under these folders of the checkout. */
+export const programsIn = (...folders) =>
+  folders
+    .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(root, folder, name)))
+    .filter((path) => path.endsWith(".mg"));
+
+/** Compiles `text` as if it were in `file`, for its imports. */
+export const compileFile = (file, text, options = {}) =>
+  compile(text, { file, importer: new FileImporter(), ...options });

@@ -1,9 +1,14 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { compile } from "../src/index.ts";
+import { compileFile, programsIn } from "./support.ts";
+
+const LIBRARY = "let k = 2\ndef scaled(x) = k * x\ndef noisy(x, s) = x + rand(s, 2)\ndef take(a, _b) = a";
+const importer = { open: (file) => ({ file, text: LIBRARY }), identify: (file) => file };
 
 /** `;` stands for the end of a line. */
 const warningsOf = (text, warnsOfUnused = false) =>
-  compile(text.replaceAll("; ", "\n"), { file: "p.mg", warnsOfUnused }).warnings.map(
+  compile(text.replaceAll("; ", "\n"), { file: "p.mg", importer, warnsOfUnused }).warnings.map(
     ({ location, message }) => `${location.line}: ${message}`,
   );
 
@@ -19,6 +24,9 @@ test.for([
   ["let seed = 1; for i in 0..2 {; let s = seed + 1; print rand(s, 2); }", /^4: 'rand' draws the same/],
   ["for i in 0..2 { for j in 0..2 { print randn(i, 2) } }", /^1: 'randn' draws the same/],
   ["def f(x, s) = x + rand(s, 2); def g(s, x) = f(x, s); for i in 0..2 { print g(7, i) }", /^3: 'g' draws the same/],
+  ["print maximum([[1], [2]], [1, 2])", /^1: .*stretch each other, to 2x2/],
+  ['import "lib.mg"; let k = 3', /^2: 'scaled' goes on/],
+  ['import "lib.mg"; for i in 0..2 { print noisy(i, 1) }', /^2: 'noisy' draws the same/],
 ])("%j is warned of once", ([text, warning]) => {
   expect(warningsOf(text)).toEqual([expect.stringMatching(warning)]);
 });
@@ -53,4 +61,11 @@ test.for([
   "let k = 2; def f(x) = x",
   "if 1 { let a = 1 } else { let a = 2 }; output a",
   "let n = 2; let v: tensor[n] = [1, 2]; print v",
+  'import "lib.mg"; print take([1], [1] > 0)',
 ])("%j has no unused name", (text) => expect(warningsOf(text, true)).toEqual([]));
+
+test("no example is warned of", () => {
+  for (const file of programsIn("examples")) {
+    expect(compileFile(file, readFileSync(file, "utf8"), { warnsOfUnused: true }).warnings, file).toEqual([]);
+  }
+});

@@ -4,6 +4,7 @@ import { unary } from "../emit/elementwise.ts";
 import { assemble } from "../emit/parts.ts";
 import { type ErrorLog, FatalError, type Mark } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { stretchWarning } from "../lint/stretching.ts";
 import type { Token } from "../syntax/lexer.ts";
 import { locationOf, type Span, spanning } from "../syntax/source.ts";
 import type { Call, Chain, Expression, Index, Power, Subscript, TensorLiteral } from "../syntax/tree.ts";
@@ -158,6 +159,7 @@ export class Evaluator {
     if (!lhs || !rhs) return undefined;
     const mark = { ...spanning(lhs.span, rhs.span), caret: operator };
     const result = this.apply(mark, (builder) => OPERATORS[rule](builder, lhs, rhs, mark));
+    if (result && rule !== "@") this.log.warn(stretchWarning([lhs, rhs], result.datum, mark));
     return result && rule === "+" ? { ...result, addend: constantOf(rhs.datum) } : result;
   }
 

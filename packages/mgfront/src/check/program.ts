@@ -25,6 +25,7 @@ export interface Importer {
 }
 
 interface CheckedFile {
+  readonly statements: readonly Statement[];
   readonly scope: Scope;
   readonly names: FileNames;
 }
@@ -37,6 +38,8 @@ const ONLY_THESE = "an imported file holds only functions, constants and imports
 export class ProgramChecker {
   /** The ops of the top level's statements. */
   readonly main = new Block();
+  /** What each `import` has read. */
+  readonly imported = new Map<Import, readonly Statement[]>();
   /** Imported files share it, so that a `grad` can follow their constants. */
   private readonly frame: Frame;
   private readonly arguments = new Map<string, Input | Output>();
@@ -80,7 +83,7 @@ export class ProgramChecker {
       if (!isImported || IMPORTABLE.includes(statement.kind)) this.checkTopLevel(at, names, statement);
       if (isImported) at.log.attempt(() => this.requireImportable(scope, statement));
     }
-    return { scope, names };
+    return { statements, scope, names };
   }
 
   private checkTopLevel(at: Evaluator, names: FileNames, statement: Statement): void {
@@ -110,6 +113,7 @@ export class ProgramChecker {
 
   private bringIn(at: Evaluator, names: FileNames, statement: Import): void {
     const file = at.log.attempt(() => this.load(statement));
+    if (file) this.imported.set(statement, file.statements);
     names.lacksAnImport ||= !file || file.names.lacksAnImport;
     for (const [name, callable] of file?.names.functions ?? []) names.functions.set(name, callable);
     for (const [name, binding] of file?.scope.own ?? []) if (binding.origin) at.scope.own.set(name, binding);

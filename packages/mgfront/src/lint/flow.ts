@@ -1,7 +1,7 @@
 // What the warnings know of a program: where each value came from. It is read from the syntax of a program that has
 // compiled, so a generic function is looked at once, called or not.
 import type { Token } from "../syntax/lexer.ts";
-import type { Call } from "../syntax/tree.ts";
+import type { Call, Import, Statement } from "../syntax/tree.ts";
 
 /** A name, through all its bindings in one scope. */
 export interface Declared {
@@ -46,6 +46,9 @@ export interface BuiltInCall {
   readonly call: Call;
   readonly args: readonly Flow[];
 }
+
+/** The file that each `import` has read. */
+export type Imported = ReadonlyMap<Import, readonly Statement[]>;
 
 export interface Facts {
   readonly declared: Declared[];

@@ -1,7 +1,10 @@
 import type { Diagnostic } from "@mountain-goat/ir-core";
 import { described, type Operand, originNotes, shapeText } from "../check/operand.ts";
+import { isInPrelude } from "../check/prelude-text.ts";
 import { type Datum, shapeOf } from "../emit/datum.ts";
 import { excerpt, hint, type Mark, warningAt } from "../errors.ts";
+
+const rankOf = ({ datum }: Operand): number => shapeOf(datum).length;
 
 /** An axis of size 1, or one that is missing, has grown. */
 function isStretched({ datum }: Operand, result: Datum): boolean {
@@ -11,7 +14,7 @@ function isStretched({ datum }: Operand, result: Datum): boolean {
 
 /** For an elementwise operation: a column minus a vector is a whole table, and nothing else would say so. */
 export function stretchWarning(operands: readonly Operand[], result: Datum, mark: Mark): Diagnostic | undefined {
-  const rankOf = ({ datum }: Operand): number => shapeOf(datum).length;
+  if (isInPrelude(mark)) return undefined;
   const tensors = operands.filter((operand) => rankOf(operand) > 0);
   if (new Set(tensors.map(rankOf)).size < 2 || !tensors.every((each) => isStretched(each, result))) return undefined;
   const lower = tensors.reduce((a, b) => (rankOf(b) < rankOf(a) ? b : a));

@@ -1,7 +1,7 @@
 import type { Token } from "../syntax/lexer.ts";
 import type { Body, Def, Extern, For, If, Let, Statement, TypeAnnotation, While } from "../syntax/tree.ts";
 import { statementsIn } from "../syntax/walk.ts";
-import { computedFrom, type Declared, type Facts, FIXED, type Flow, Names, unsteady } from "./flow.ts";
+import { computedFrom, type Declared, type Facts, FIXED, type Flow, type Imported, Names, unsteady } from "./flow.ts";
 import { type Place, read, type Summary, traceExpression } from "./trace-expressions.ts";
 
 function declare(name: Token, role: Declared["role"], { facts, inside }: Place): Declared {
@@ -162,8 +162,24 @@ function traceAll(statements: readonly Statement[], place: Place): void {
   for (const statement of statements) traceStatement(statement, place);
 }
 
-export function factsOf(program: readonly Statement[]): Facts {
+function bringIn({ functions, names }: Place, into: Place): void {
+  for (const [name, summary] of functions) into.functions.set(name, summary);
+  for (const [name, binding] of names.own) into.names.own.set(name, binding);
+}
+
+export function factsOf(program: readonly Statement[], imported: Imported): Facts {
   const facts: Facts = { declared: [], builtInCalls: [], steadyDraws: new Set(), lateBindings: [], derivatives: 0 };
-  traceAll(program, { facts, functions: new Map(), names: new Names(), loopDepth: 0 });
+  const files = new Map<readonly Statement[], Place>();
+  function traceFile(statements: readonly Statement[]): Place {
+    const place: Place = { facts, functions: new Map(), names: new Names(), loopDepth: 0 };
+    files.set(statements, place);
+    for (const statement of statements) {
+      const file = statement.kind === "import" && imported.get(statement);
+      if (file) bringIn(files.get(file) ?? traceFile(file), place);
+      else traceStatement(statement, place);
+    }
+    return place;
+  }
+  traceFile(program);
   return facts;
 }

@@ -3,7 +3,7 @@ import type { Diagnostic } from "@mountain-goat/ir-core";
 import { excerpt, hint, noteAt, quoted, warningAt } from "../errors.ts";
 import type { Token } from "../syntax/lexer.ts";
 import type { Statement } from "../syntax/tree.ts";
-import type { BuiltInCall, Facts, Flow } from "./flow.ts";
+import type { BuiltInCall, Facts, Flow, Imported } from "./flow.ts";
 import { factsOf } from "./trace-statements.ts";
 
 /** How many values are searched for each name in a `grad`, which keeps a long program's time linear. */
@@ -73,14 +73,19 @@ function unusedNames({ declared }: Facts, program: readonly Statement[]): Diagno
   const isLibrary = program.every(({ kind }) => IMPORTABLE.has(kind));
   return declared
     .filter(({ role, isUsed }) => !isUsed && role !== "size" && role !== "counter")
+    .filter(({ name }) => name.source === program[0].source)
     .filter(({ name, isTopLevel }) => !name.text.startsWith("_") && !(isLibrary && isTopLevel))
     .map(({ name, role }) =>
-      warningAt(name, `the ${role} ${quoted(name)} is never used`, hint(`if that is meant, call it '_${excerpt(name)}'`)),
+      warningAt(
+        name,
+        `the ${role} ${quoted(name)} is never used`,
+        hint(`if that is meant, call it '_${excerpt(name)}'`),
+      ),
     );
 }
 
 /** `program` must have compiled. */
-export function warningsOf(program: readonly Statement[], includesUnused: boolean): Diagnostic[] {
-  const facts = factsOf(program);
+export function warningsOf(program: readonly Statement[], imported: Imported, includesUnused?: boolean): Diagnostic[] {
+  const facts = factsOf(program, imported);
   return [...RULES.flatMap((rule) => rule(facts)), ...(includesUnused ? unusedNames(facts, program) : [])];
 }
