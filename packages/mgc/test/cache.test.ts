@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { tempFolder } from "../../../e2e/support/tools.ts";
+import { run, tempFolder } from "../../../e2e/support/tools.ts";
 import { Cache } from "../src/cache.ts";
 import { printing, workplace } from "./stand-ins.ts";
 
@@ -27,6 +27,19 @@ test("a source that changes during its build is not cached", () => {
   expect(mgc(["run", "p.mg"]).stdout).toBe("next\n");
   writeFileSync(join(cwd, "p.mg"), printing("hello"));
   expect(mgc(["run", "p.mg"]).stdout).toBe("hello\n");
+});
+
+test("a build is reused until one of its imports changes, or theirs", () => {
+  const cwd = tempFolder({ "p.mg": 'import "a.mg"\nprint k\n', "a.mg": "let k = 1\n", "b.mg": "let k = 2\n" });
+  const after = (files = {}) => {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+    const { stdout, stderr } = run("mgc", ["run", "p.mg", "-O0", "-v"], { cwd });
+    return `${stdout.trim()} ${stderr.includes("built before") ? "reused" : "built"}`;
+  };
+  expect([after(), after()]).toEqual(["1 built", "1 reused"]);
+  expect([after({ "a.mg": 'import "b.mg"\n' }), after()]).toEqual(["2 built", "2 reused"]);
+  expect(after({ "b.mg": "let k = 3\n" })).toBe("3 built");
+  expect(after({ "a.mg": "let k = 1\n" })).toBe("1 reused");
 });
 
 test("runs that share an empty cache all succeed", () => {

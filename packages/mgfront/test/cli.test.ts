@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { output, run, shell, tempFolder } from "../../../e2e/support/tools.ts";
@@ -55,4 +55,12 @@ test("headers compile as C and C++ whatever the names, together and twice", () =
   );
   expect(outcome).toEqual({ status: 0, stderr: "" });
   expect(stdout).toMatch(/\s_mlir_ciface_class\b/);
+});
+
+test("--depfile lists each imported file once, and paths start from the file that imports", () => {
+  const cwd = tempFolder({ "p.mg": 'import "lib/a.mg"\nimport "b.mg"\nprint f(k)\n', "b.mg": "let k = 2\n" });
+  mkdirSync(join(cwd, "lib"));
+  writeFileSync(join(cwd, "lib/a.mg"), 'import "../b.mg"\ndef f(x) = x * k\n');
+  output("mgfront", ["p.mg", "--depfile", "imports"], { cwd });
+  expect(readFileSync(join(cwd, "imports"), "utf8")).toBe("lib/a.mg\nb.mg\n");
 });

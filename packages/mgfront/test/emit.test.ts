@@ -104,8 +104,8 @@ test("contract checks each pair of run-time sizes, since their products may agre
   const ops = opsOf("def f(a: tensor[?x?], b: tensor[?x3]) = contract(a, (0, 1), b, (0, 1))");
   expect(ops.match(/mg.check_equal.*/g)).toMatchInlineSnapshot(`
     [
-      "mg.check_equal %dim, %dim_1, "contract: paired axes 0 and 0 differ at runtime"",
-      "mg.check_equal %dim_2, %c3, "contract: paired axes 1 and 1 differ at runtime"",
+      "mg.check_equal %dim, %dim_2, "contract: paired axes 0 and 0 differ at runtime"",
+      "mg.check_equal %dim_0, %c3, "contract: paired axes 1 and 1 differ at runtime"",
     ]
   `);
 });

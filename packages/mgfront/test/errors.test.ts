@@ -88,6 +88,41 @@ const MISTAKES = {
     ["print [[]]", "[]", "at least one number"],
     ["print [[a]]", "a", "an entry must be a number"],
     ["print ()", "()", "is a list of 0"],
+    ["print zeros((2, 3))", "(2, 3)", "sizes are separate arguments"],
+    ["print max(a, 0.5)", "0.5", "write 'maximum(a, 0.5)'"],
+    ["print min(a, a)", "a", "write 'minimum(a, a)'"],
+    ["print a + [1, 2]", "a + [1, 2]", "write 'reshape([1, 2], -1, 1)'"],
+    ["print concat(a, transpose(a), 0)", "concat(a, transpose(a), 0)", "in dimension 1 (3 vs 2)"],
+    ["let b: tensor[n, n] = a", "a", "'tensor[n, n]' (n is 2)"],
+    ["let b, c = a", "a", "has 2 names, but 'a' gives 1 value"],
+  ],
+  indices: [
+    ["print a[2]", "2", "outside axis 0 of 'a' (2x3)", "indices start at 0"],
+    ["print a[:, 1:4]", "4", "never clamped"],
+    ["print a[2:1]", "2:1", "ends before it starts"],
+    ["print a[0, 0, 0]", "[0, 0, 0]", "has 2 axes, but got 3 indices"],
+    ["print a[[0, 1]]", "[0, 1]", "write 'take(a, [0, 1])'"],
+    ["let a[0] = [1, 2]", "[1, 2]", "in the place of 'a[0]' (a vector of 3)"],
+  ],
+  blocks: [
+    ["for i in 0..2 { let a = transpose(a) }", "transpose(a)", "'a' must stay 2x3", "1:5: note"],
+    ["for i in 0..2 { let i = 1 }", "i", "counts a loop's trips"],
+    ["if a > 0 { print 1 }", "a > 0", "exactly one element", "'min(a > 0)'"],
+    ["while 0 { input n: scalar }", "input", "only at the top level"],
+    ["def g(x) { print x }", "}", "must end with 'return'"],
+    ['input a: scalar = "a.csv"', '"a.csv"', "the default of a scalar is a number"],
+  ],
+  "the prelude": [
+    [
+      "print cross_entropy(a, a)",
+      "cross_entropy(a, a)",
+      "cannot take 'a' (2x3) and 'a' (2x3)\n",
+      "less their last axis",
+    ],
+    ["print one_hot(a, 2.5)", "one_hot(a, 2.5)", "must be a whole number"],
+    ["print solve(a, a)", "a", "takes 'tensor[n, n]' (n is 2)"],
+    ["print _root(a)", "_root", "unknown function"],
+    ["print arange(3)", "arange", "write 'range(n)'"],
   ],
 };
 
@@ -99,6 +134,38 @@ describe.for(Object.entries(MISTAKES))("a mistake in %s", ([, cases]) => {
     expect(line.slice(marks.search(/\S/), marks.length)).toBe(underlined);
     for (const words of said) expect(errors).toContain(words);
   });
+});
+
+test("an error in a generic function shows the calls that led there", () => {
+  const program = "def f(w, x) = x @ w\ndef g(v) = f(v, ones(4, 2))\nlet u = zeros(3, 1)\nprint g(u)";
+  expect(errorsOf(program).match(/^p\.mg.*/gm)).toEqual([
+    "p.mg:1:17: error: cannot multiply 'x' (4x2) by 'w' (3x1): the left's columns and the right's rows differ (2 vs 3)",
+    "p.mg:2:12: note: in this call of 'f', where 'w' is 3x1, 'x' is 4x2",
+    "p.mg:4:7: note: in this call of 'g', where 'v' is 3x1",
+    "p.mg:3:5: note: 'u' is 3x1 from here",
+  ]);
+});
+
+describe("grad", () => {
+  const START = "let w = 2\nlet y = 1\n";
+
+  test.for([
+    ["print grad(y, w)", "is not computed from"],
+    ["if w > 0 { let y = 3 }\nprint grad(y, w)", "is not computed from"],
+    ["while y < 9 { let y = y * w }\nprint grad(y, w)", "through a 'while'"],
+    ["def f(x) {\nwhile x < 9 { let x = x * 2 }\nreturn x }\nprint grad(f(w), w)", "through a 'while'"],
+    ["for i in 0..3 {\nlet y = y * w\nprint grad(y, w) }", "an earlier trip"],
+    ["extern def f(x: scalar) -> scalar\nprint grad(f(w), w)", "an 'extern' function"],
+  ])("refuses %j", ([program, reason]) => {
+    expect(diagnosticsOf(START + program)).toMatchObject([{ message: expect.stringContaining(reason) }]);
+  });
+
+  test.for([
+    "print grad(floor(w), w)",
+    "while y < 9 { let y = y * w }\nprint grad(stop_grad(y) * w, w)",
+    "for i in 0..3 { let w = w - grad(w * w, w) }",
+    "def f(x) = x * w\nprint grad(f(3), w)",
+  ])("takes %j", (program) => expect(errorsOf(START + program)).toBe(""));
 });
 
 describe("one run", () => {

@@ -34,7 +34,10 @@ export function single(operands: readonly Operand[], source: Expression): Operan
   if (operands.length === 1) return operands[0];
   const isCall = source.kind === "call";
   const message = `expected one value, but ${quoted(source)} ${isCall ? "gives" : "is a list of"} ${operands.length}`;
-  return reject(source, message, hint(isCall && `name them first: 'let a, b = ${excerpt(source)}'`));
+  const advice = isCall
+    ? `name them first: 'let a, b = ${excerpt(source)}'`
+    : operands.length > 1 && "sizes are separate arguments, with no parentheses of their own; a vector is '[a, b]'";
+  return reject(source, message, hint(advice));
 }
 
 export function requireArity({ arity: [least, most], usage }: Callable, call: Call): void {

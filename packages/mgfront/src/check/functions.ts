@@ -2,15 +2,16 @@ import { Block, type Diagnostic, describeLocation, type Location } from "@mounta
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { asTensor, asVariable, constantOf, type Datum, shapeOf, Tracked, withValue } from "../emit/datum.ts";
 import { type Callee, call } from "../emit/module.ts";
-import { errorAt, FatalError, hint, noteAt, quoted, reject } from "../errors.ts";
+import { FatalError, hint, quoted, reject } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Def } from "../syntax/tree.ts";
+import { showCall } from "./call-notes.ts";
 import type { Callable, CallSite } from "./call-site.ts";
 import { Closure } from "./closure.ts";
 import { Evaluator } from "./evaluator.ts";
 import { newFrame, type Session } from "./frame.ts";
 import { checkGradPaths, namesGivenToGrad } from "./grad.ts";
-import { allSound, type Checked, described, originNotes, shapeText } from "./operand.ts";
+import { allSound, type Checked } from "./operand.ts";
 import { fitArguments, requireDistinct, usageOf } from "./parameters.ts";
 import { isInPrelude } from "./prelude-text.ts";
 import { type Binding, Scope } from "./scope.ts";
@@ -110,7 +111,7 @@ export class Definition implements Callable {
     }
     const request = { args: args.map(outlineOf), location: isInPrelude(this.def) ? builder.location : undefined };
     const instance = this.session.log.within(
-      (error) => this.showCall(error, site, args),
+      (error) => showCall(error, this.def, site, args),
       () => this.instance(request),
     );
     if (!instance) return undefined;
@@ -131,30 +132,6 @@ export class Definition implements Callable {
     return allSound(
       this.def.parameters.map(({ type }) => type && log.attempt(() => ({ type: mg.tensorOf(writtenShape(type)) }))),
     );
-  }
-
-  /** An error in the user's function also shows the call. One in the prelude moves there. */
-  private showCall(error: Diagnostic, site: CallSite, args: readonly Datum[]): Diagnostic {
-    const { call } = site;
-    if (isInPrelude(call)) return error;
-    const operands = site.rest(0);
-    if (isInPrelude(this.def)) {
-      const message = `${quoted(call.callee)} cannot take ${operands.map(described).join(" and ")}: ${error.message}`;
-      return errorAt(call, message, ...originNotes(...operands), this.usage(call.callee.text)).diagnostics[0];
-    }
-    const given = this.def.parameters.map(
-      ({ name }, i) => `${quoted(name)} is ${constantOf(args[i]) ?? shapeText(shapeOf(args[i]))}`,
-    );
-    const here = noteAt(
-      call,
-      `in this call of ${quoted(call.callee)}${given.length > 0 ? ", where " : ""}${given.join(", ")}`,
-    );
-    const notes = error.notes ?? [];
-    const isHint = ({ severity }: Diagnostic): boolean => severity === "hint";
-    return {
-      ...error,
-      notes: [...notes.filter((each) => !isHint(each)), here, ...originNotes(...operands), ...notes.filter(isHint)],
-    };
   }
 
   private instance(request: Request): Instance | undefined {

@@ -37,6 +37,10 @@ export function size(builder: Builder, operand: Operand): Length {
 /** An axis of `owner`, counted from the start. */
 export function axis(builder: Builder, operand: Operand, owner: Operand, advice?: string): number {
   const rank = shapeOf(owner.datum).length;
+  const value = constantOf(operand.datum);
+  if (advice && value !== undefined && !Number.isInteger(value)) {
+    reject(operand.span, `an axis must be a whole number, but got ${value}`, hint(advice));
+  }
   const given = wholeNumber(builder, operand, "an axis", advice);
   if (typeof given !== "number") {
     const message = `an axis must be a constant, but ${quoted(operand.span)} is known only at run time`;
