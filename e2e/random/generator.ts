@@ -1,88 +1,16 @@
-/**
- * Makes well-typed programs, and works out what they print as it goes. Every value is computed twice, once `exact` and
- * once `shaken` by more than rounding at each step. A step where the two drift apart is dropped, so any compiler that
- * only rounds differently stays within TOLERANCE.
- */
+/** Makes well-typed programs, and works out what they print as it goes. */
+import { printGradient, STATEMENT_STEPS } from "./blocks.ts";
+import { Body } from "./body.ts";
 import { Chance } from "./chance.ts";
-import { bounded, count, largest, map, nested, TooLarge, zip } from "./reference.ts";
+import { FULL_STEPS } from "./full-steps.ts";
+import { bounded, count, nested } from "./reference.ts";
 import { STEPS, STEPS_WHEN_LARGE } from "./steps.ts";
 
-const SHAKE = 1e-14;
-const MOST_DRIFT = 1e-11;
-export const TOLERANCE = 1e-9;
-
-/** Values are scaled down to this, so that the bounds above can be absolute. */
-const MOST_MAGNITUDE = 8;
 const LONGEST_TEXT = 2000;
 
 const AROUND_VECTOR_WIDTHS = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 23, 24, 25, 31, 32, 33, 47, 63, 64, 65];
 /** Enough for packed products, for more than one block of their depth, and for threads. */
 const LARGE = [96, 127, 129, 160, 200, 256, 257, 300];
-
-/** The values of the top level, or of one function's body. */
-class Body {
-  readonly values = [];
-  private readonly unused = new Set();
-
-  constructor(
-    readonly chance: Chance,
-    readonly sizes: readonly number[],
-  ) {}
-
-  size() {
-    return this.chance.pick(this.sizes);
-  }
-
-  /** Often, a value that there is already. */
-  existing(fits) {
-    return this.chance.odds(0.75) ? this.chance.pick(this.values.filter(fits)) : undefined;
-  }
-
-  /** The values that nothing reads. */
-  get leaves() {
-    return [...this.unused];
-  }
-
-  add(value, inputs = []) {
-    for (const input of inputs) this.unused.delete(input);
-    if (inputs.length > 0) this.unused.add(value);
-    this.values.push(value);
-    return value;
-  }
-
-  /** Mostly from a recent value, which makes chains that fuse. */
-  step() {
-    const { chance, values } = this;
-    const isFresh = values.length === 0 || chance.odds(0.04);
-    const shape = [this.size(), this.size()];
-    const a = isFresh
-      ? this.fresh(shape)
-      : chance.pick(chance.odds(0.85) ? values.slice(chance.odds(0.7) ? -1 : -2) : values);
-    try {
-      const step = chance.pick(this.sizes.some((size) => LARGE.includes(size)) ? STEPS_WHEN_LARGE : STEPS)(a, this);
-      if (step) this.take(step);
-    } catch (error) {
-      if (!(error instanceof TooLarge)) throw error;
-    }
-  }
-
-  take({ inputs, text, type, compute }) {
-    const exact = compute(...inputs.map((input) => input.exact));
-    const magnitude = largest(exact);
-    if (!(magnitude < 1e4)) return;
-    const divisor = Math.ceil(magnitude / (magnitude > MOST_MAGNITUDE ? 2 : MOST_MAGNITUDE)) || 1;
-    const shake = (x) => (x / divisor) * (1 + SHAKE * (this.chance.fraction() - 0.5));
-    const value = {
-      type,
-      shape: exact.shape,
-      exact: map(exact, (x) => x / divisor),
-      shaken: map(compute(...inputs.map((input) => input.shaken)), shake),
-    };
-    if (!(largest(zip(value.exact, value.shaken, (x, y) => x - y)) < MOST_DRIFT)) return;
-    const name = this.bind(divisor === 1 ? text : `(${text}) / ${divisor}`);
-    if (name) this.add({ ...value, name }, inputs);
-  }
-}
 
 /** A body is one expression, so a value's name is its whole text, and each new operand is a parameter. */
 class FunctionBody extends Body {
@@ -92,7 +20,7 @@ class FunctionBody extends Body {
     readonly caller: TopLevel,
     readonly dynamicOdds: number,
   ) {
-    super(caller.chance, caller.sizes);
+    super(caller.chance, caller.sizes, caller.steps);
   }
 
   bind(text) {
@@ -113,13 +41,18 @@ class TopLevel extends Body {
     readonly program,
     chance: Chance,
     sizes: readonly number[],
+    steps,
   ) {
-    super(chance, sizes);
+    super(chance, sizes, steps);
   }
 
-  bind(text) {
-    const name = `v${this.program.lines.length}`;
-    this.program.lines.push(`let ${name} = ${text}`);
+  newName() {
+    return `v${this.program.names++}`;
+  }
+
+  bind(text, before = []) {
+    const name = this.newName();
+    this.program.lines.push(...before, `let ${name} = ${text}`);
     return name;
   }
 
@@ -159,7 +92,7 @@ class TopLevel extends Body {
 /** A program, the tensors that it prints, and the arguments and result of each function's call. */
 export function randomProgram(seed: number) {
   const chance = new Chance(Math.imul(seed, 0x2545f491));
-  const program = { lines: [], printed: [], calls: [] };
+  const program = { lines: [], printed: [], calls: [], names: 0 };
   const some = (sizes, length) => Array.from({ length }, () => chance.pick(sizes));
   const parts = [
     { sizes: some(AROUND_VECTOR_WIDTHS.slice(0, 11), 3), steps: 20 },
@@ -167,7 +100,12 @@ export function randomProgram(seed: number) {
     { sizes: [...some(LARGE, 3), ...some(AROUND_VECTOR_WIDTHS, 1)], steps: 12 },
   ];
   for (const { sizes, steps } of parts) {
-    const top = new TopLevel(program, chance, sizes);
+    const top = new TopLevel(
+      program,
+      chance,
+      sizes,
+      sizes.some((size) => LARGE.includes(size)) ? STEPS_WHEN_LARGE : STEPS,
+    );
     for (let step = 0; step < steps; step++) {
       if (step % 8 === 1) top.defineAndCall();
       else top.step();
@@ -175,4 +113,20 @@ export function randomProgram(seed: number) {
     top.printResults();
   }
   return { source: `${program.lines.join("\n")}\n`, printed: program.printed, calls: program.calls };
+}
+
+/** A program with loops, branches, indexing and derivatives. A printed value with no `data` has no reference. */
+export function randomFullProgram(seed: number) {
+  const chance = new Chance(Math.imul(seed, 0x2545f491));
+  const program = { lines: ["input one: scalar = 1"], printed: [], names: 0 };
+  for (const choices of [AROUND_VECTOR_WIDTHS.slice(0, 6), AROUND_VECTOR_WIDTHS.slice(0, 14)]) {
+    const sizes = Array.from({ length: 3 }, () => chance.pick(choices));
+    const top = new TopLevel(program, chance, sizes, [...STEPS, ...FULL_STEPS, ...STATEMENT_STEPS]);
+    const batch = Array.from({ length: chance.between(0, 3) }, () => chance.between(1, 3));
+    top.fresh([...batch, top.size(), top.size()]);
+    for (let step = 0; step < 14; step++) top.step();
+    printGradient(top);
+    top.printResults();
+  }
+  return { source: `${program.lines.join("\n")}\n`, printed: program.printed };
 }

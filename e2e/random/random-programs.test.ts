@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { firstDifference, JSON_FORMAT, printedValues } from "../support/printed.ts";
 import { outputAsync, root, tempFolder, testAll } from "../support/tools.ts";
+import { TOLERANCE } from "./body.ts";
 import { callerFiles } from "./caller.ts";
-import { randomProgram, TOLERANCE } from "./generator.ts";
+import { randomFullProgram, randomProgram } from "./generator.ts";
 import { nested } from "./reference.ts";
 
 const [first, last = first] = (process.env.MG_TEST_SEEDS ?? (testAll ? "1-40" : "1")).split("-").map(Number);
@@ -19,9 +20,17 @@ async function printedBy(program, cwd) {
   return printedValues(alone);
 }
 
-function expectClose(what, actual, expected) {
+const printedAtBothLevels = (cwd) =>
+  Promise.all(
+    ["-O0", "-O2"].map(async (level) => {
+      await outputAsync("mgc", ["build", level, "prog.mg", "-o", `prog${level}`], { cwd });
+      return printedBy(`./prog${level}`, cwd);
+    }),
+  );
+
+function expectClose(what, actual, expected, tolerance = TOLERANCE) {
   expect(
-    firstDifference(actual, expected, () => TOLERANCE),
+    firstDifference(actual, expected, () => tolerance),
     what,
   ).toBeUndefined();
 }
@@ -29,11 +38,11 @@ function expectClose(what, actual, expected) {
 const asPrinted = (tensors) => tensors.map((tensor) => [nested(tensor)]);
 
 describe.concurrent.for(seeds)("seed %i", (seed) => {
-  function prepare({ onTestFailed, task }) {
-    const program = randomProgram(seed);
-    const cwd = tempFolder({ "prog.mg": program.source, ...callerFiles(program.calls) });
+  function prepare({ onTestFailed, task }, generate = randomProgram) {
+    const program = generate(seed);
+    const cwd = tempFolder({ "prog.mg": program.source, ...(program.calls && callerFiles(program.calls)) });
     onTestFailed(() => {
-      const kept = join(root, `node_modules/.cache/random-programs/${seed}`);
+      const kept = join(root, `node_modules/.cache/random-programs/${generate.name}-${seed}`);
       cpSync(cwd, kept, { recursive: true });
       console.error(`seed ${seed} fails '${task.name}': see ${kept}/prog.mg`);
     });
@@ -42,12 +51,18 @@ describe.concurrent.for(seeds)("seed %i", (seed) => {
 
   test("-O0 and -O2 agree with each other, and with the reference", async ({ onTestFailed, task }) => {
     const { cwd, printed } = prepare({ onTestFailed, task });
-    const at = async (level) => {
-      await outputAsync("mgc", ["build", level, "prog.mg", "-o", `prog${level}`], { cwd });
-      return printedBy(`./prog${level}`, cwd);
-    };
-    const [plain, tuned] = await Promise.all([at("-O0"), at("-O2")]);
+    const [plain, tuned] = await printedAtBothLevels(cwd);
     expectClose("-O0 beside the reference", plain, asPrinted(printed));
+    expectClose("-O2 beside -O0", tuned, plain);
+  });
+
+  test("so they do with loops, branches, indexing and derivatives", async ({ onTestFailed, task }) => {
+    const { cwd, printed } = prepare({ onTestFailed, task }, randomFullProgram);
+    const [plain, tuned] = await printedAtBothLevels(cwd);
+    expect(plain).toHaveLength(printed.length);
+    for (const [i, value] of printed.entries())
+      if (value.data)
+        expectClose(`print ${i + 1} at -O0 beside the reference`, plain[i], [nested(value)], value.tolerance);
     expectClose("-O2 beside -O0", tuned, plain);
   });
 
@@ -67,4 +82,19 @@ test("a seed fixes its program, and a few programs use the whole language", () =
   const calls = ["relu", "exp", "sqrt", "log", "ge", "transpose", "reshape", "permute", "contract", ...reductions];
   const wanted = [...calls.map((name) => `${name}(`), " + ", " - ", " * ", " / ", " @ ", "[?x?]"];
   expect(wanted.filter((words) => !text.includes(words))).toEqual([]);
+});
+
+test("a few full programs use every kind of statement", () => {
+  const text = [1, 2, 3, 4, 5, 6, 7, 8].map((seed) => randomFullProgram(seed).source).join("");
+  const wanted = [
+    /^for /m,
+    /^while /m,
+    /^if /m,
+    /^ +(for|if) /m,
+    /^ +let \w+\[.*%/m,
+    /\[.*:.*\]/,
+    /grad\(/,
+    /concat\(/,
+  ];
+  expect(wanted.filter((pattern) => !pattern.test(text))).toEqual([]);
 });

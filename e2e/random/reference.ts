@@ -57,6 +57,27 @@ export function reduce(a, axis, f) {
   return { shape: a.shape.with(axis, 1), data: offsets(a, without(axesOf(a), [axis])).map((start) => f(line(start))) };
 }
 
+/** The places along one axis, in the order given. */
+export function select(a, axis, places) {
+  const inner = count(a.shape.slice(axis + 1));
+  const starts = offsets(a, axesOf(a).slice(0, axis)).flatMap((start) => places.map((place) => start + place * inner));
+  const shape = bounded(a.shape.with(axis, places.length));
+  return { shape, data: starts.flatMap((start) => a.data.slice(start, start + inner)) };
+}
+
+/** Each element is its own offset, so a part of this says where that part lies. */
+export const numbered = (shape) => ({ shape, data: [...Array(count(shape)).keys()] });
+
+export function concat(a, b, axis) {
+  const [left, right] = [a, b].map(({ shape }) => count(shape.slice(axis)));
+  const piece = (t, length, i) => t.data.slice(i * length, (i + 1) * length);
+  const shape = bounded(a.shape.with(axis, a.shape[axis] + b.shape[axis]));
+  return {
+    shape,
+    data: numbered(shape.slice(0, axis)).data.flatMap((i) => [...piece(a, left, i), ...piece(b, right, i)]),
+  };
+}
+
 /** Of shapes or of types. */
 export function contractedShape(a, pairedA, b, pairedB) {
   const shape = [...a.filter((_, axis) => !pairedA.includes(axis)), ...b.filter((_, axis) => !pairedB.includes(axis))];

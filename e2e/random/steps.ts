@@ -5,14 +5,14 @@
 import { aligned, axesOf, contract, contractedShape, count, largest, map, permute, reduce, zip } from "./reference.ts";
 
 const sum = (line) => line.reduce((total, x) => total + x, 0);
-const REDUCTIONS = { sum, mean: (line) => sum(line) / line.length, max: (line) => Math.max(...line) };
+export const REDUCTIONS = { sum, mean: (line) => sum(line) / line.length, max: (line) => Math.max(...line) };
 const ARITHMETIC = { "+": (x, y) => x + y, "-": (x, y) => x - y, "*": (x, y) => x * y, "/": (x, y) => x / y };
 const NUMBERS = [0, 1, -1, 2, 0.5, -0.25, 3, 0.1, -1.7];
 
 const all = ({ exact }, holds) => exact.data.every((x) => holds(x));
 const isClearOfZero = (a) => all(a, (x) => Math.abs(x) > 0.05);
 
-const mapping = (a, text, f) => ({ inputs: [a], text, type: a.type, compute: (t) => map(t, f) });
+export const mapping = (a, text, f) => ({ inputs: [a], text, type: a.type, compute: (t) => map(t, f) });
 
 function unary(a, { chance }) {
   const [positive, lift] = all(a, (x) => x > 0.05)
@@ -35,7 +35,7 @@ function withNumber(a, { chance }) {
 }
 
 /** `a` and an operand that goes with it, in either order. Either may stretch. */
-function elementwisePair(a, body) {
+export function elementwisePair(a, body) {
   const { chance } = body;
   const sizes = a.shape.map((size, axis) => (a.type[axis] === 1 && chance.odds(0.4) ? body.size() : size));
   const shape = sizes.map((size) => (chance.odds(0.2) ? 1 : size)).slice(chance.odds(0.1) ? -1 : 0);
@@ -148,7 +148,9 @@ function contraction(a, body) {
 }
 
 /** Each as often as it should be tried. */
-export const STEPS = [
+export const weighted = (steps) => steps.flatMap(([step, weight]) => Array(weight).fill(step));
+
+export const STEPS = weighted([
   [unary, 5],
   [withNumber, 3],
   [arithmetic, 7],
@@ -159,7 +161,7 @@ export const STEPS = [
   [permutation, 1],
   [reshaping, 1],
   [contraction, 1],
-].flatMap(([step, weight]) => Array(weight).fill(step));
+]);
 
 /** Large tensors are there for the products, and what fuses into them. */
 export const STEPS_WHEN_LARGE = [...STEPS, ...Array(12).fill(product)];
