@@ -20,10 +20,9 @@ function pythonWithPeers() {
 }
 
 const python = process.env.MG_BENCH_PYTHON || pythonWithPeers();
-const { status, error } = spawnSync(
-  python,
-  [join(root, "e2e/bench/compare.py"), "--only", "product,fused", ...process.argv.slice(2)], // a later --only wins
-  { stdio: "inherit", env: { ...process.env, PATH: `${executables}${delimiter}${process.env.PATH}` } },
-);
+const { status, error } = spawnSync(python, [join(root, "e2e/bench/compare.py"), ...process.argv.slice(2)], {
+  stdio: "inherit",
+  env: { ...process.env, PATH: `${executables}${delimiter}${process.env.PATH}` },
+});
 if (error) giveUp(`cannot run ${python}: ${error.code}`);
 process.exitCode = status ?? 1;

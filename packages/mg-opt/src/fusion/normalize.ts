@@ -11,10 +11,10 @@ import {
   rewriteGreedily,
   rule,
   sameElements,
-  simplify,
   stringAttr,
 } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
+import { Algebra, numberOf } from "../autodiff/algebra.ts";
 import { castTo, permute, reduce, resize } from "../tensors/build.ts";
 import { checkSizes } from "../tensors/check-sizes.ts";
 import { tensorFunctions } from "../tensors/tensor-code.ts";
@@ -132,6 +132,30 @@ const permuteInPlace = rule(mg.Permute, ({ input, permutation, result }, b) => {
   );
 });
 
+const squared = (t: Algebra, x: mg.Tensor): mg.Tensor => t.mul(x, x);
+
+/** Each is within 2 units in the last place, and is exact wherever the power itself can be. */
+const POWERS = new Map<number | undefined, (t: Algebra, x: mg.Tensor) => mg.Tensor>([
+  [-1, (t, x) => t.div(1, x)],
+  [
+    0.5,
+    (t, x) =>
+      t.where(
+        t.apply(mg.Eq, x, Number.NEGATIVE_INFINITY),
+        Number.POSITIVE_INFINITY,
+        t.apply(mg.Abs, t.apply(mg.Sqrt, x)),
+      ),
+  ],
+  [1, (_, x) => x],
+  [2, squared],
+  [3, (t, x) => t.mul(squared(t, x), x)],
+  [4, (t, x) => squared(t, squared(t, x))],
+]);
+
+const commonPower = rule(mg.Pow, ({ lhs, rhs, result }, b) =>
+  lhs.type === result.type ? POWERS.get(numberOf(rhs))?.(new Algebra(b), lhs) : undefined,
+);
+
 const NORMALIZATIONS: readonly Pattern[] = [
   rule(mg.Constant, ({ value, result }, b) => {
     if (!value.splat || result.type.rank === 0) return undefined;
@@ -148,7 +172,7 @@ const NORMALIZATIONS: readonly Pattern[] = [
       ? b.value(mg.Broadcast, { input, sizes, result: result.type })
       : undefined,
   ),
-  simplify([mg.Pow, "x", 2], [mg.Mul, "x", "x"], ({ x }, op) => x.type === op.results[0].type),
+  commonPower,
   rule(
     mg.Scalar,
     ({ op, input, value, result }, b) =>

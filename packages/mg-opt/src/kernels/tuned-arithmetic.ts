@@ -3,7 +3,8 @@
 import { definedBy, type OpDefinition, type Operation, type Value } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { computeElement, isElementwise, type ReductionRule } from "../emit/arithmetic.ts";
-import { exp, log, reciprocalOf, tanh } from "./vector-math.ts";
+import { erf, exp, log, reciprocalOf, tanh } from "./vector-math.ts";
+import { cos, sin } from "./vector-trig.ts";
 import type { VectorEmitter } from "./vectors.ts";
 
 /** Gives the elements of tensors at one place in a row. */
@@ -21,9 +22,12 @@ const WORK = new Map<OpDefinition, number>([
   [mg.Exp, 28],
   [mg.Log, 44],
   [mg.Tanh, 64],
+  [mg.Erf, 72],
+  [mg.Sin, 36],
+  [mg.Cos, 36],
   [mg.Random, 24],
   // These call the C library for each element.
-  ...[mg.Pow, mg.Mod, mg.Atan2, mg.Sin, mg.Cos, mg.Erf].map((definition): [OpDefinition, number] => [definition, 600]),
+  ...[mg.Pow, mg.Mod, mg.Atan2].map((definition): [OpDefinition, number] => [definition, 600]),
 ]);
 
 /** Roughly how many simple operations one element takes. */
@@ -55,13 +59,23 @@ function divideByReciprocal(e: VectorEmitter, op: Operation, lanes: Evaluator): 
   );
 }
 
-const TUNED = new Map<OpDefinition, (e: VectorEmitter, op: Operation, lanes: Evaluator) => Value | undefined>([
+type Tuning = (e: VectorEmitter, op: Operation, lanes: Evaluator) => Value | undefined;
+
+const inline =
+  (compute: typeof exp, { needsFma = false } = {}): Tuning =>
+  (e, op, lanes) =>
+    needsFma && !e.target.hasFma ? undefined : compute(e, lanes.elementsOf(op.uses[0].value));
+
+const TUNED = new Map<OpDefinition, Tuning>([
   [mg.Add, addOrSubtract],
   [mg.Sub, addOrSubtract],
   [mg.Div, divideByReciprocal],
-  [mg.Exp, (e, op, lanes) => exp(e, lanes.elementsOf(op.uses[0].value))],
-  [mg.Tanh, (e, op, lanes) => tanh(e, lanes.elementsOf(op.uses[0].value))],
-  [mg.Log, (e, op, lanes) => log(e, lanes.elementsOf(op.uses[0].value))],
+  [mg.Exp, inline(exp)],
+  [mg.Tanh, inline(tanh)],
+  [mg.Log, inline(log)],
+  [mg.Erf, inline(erf)],
+  [mg.Sin, inline(sin, { needsFma: true })],
+  [mg.Cos, inline(cos, { needsFma: true })],
 ]);
 
 /** For an elementwise op, or a view that leaves each row in its place. */

@@ -1,4 +1,4 @@
-// `exp`, `log` and `tanh` as branch-free arithmetic, for scalars and vectors alike. Each polynomial interpolates its function
+// `exp`, `log`, `tanh` and `erf` as branch-free arithmetic, for scalars and vectors alike. Each polynomial interpolates its function
 // at the Chebyshev points of the range given beside it.
 import type { Value } from "@mountain-goat/ir-core";
 import { arith, math } from "@mountain-goat/ir-core/dialects";
@@ -33,8 +33,26 @@ const TANH_TAIL = [
   -3.12011014257974e-5, 6.485163482793113e-6,
 ];
 
+/** erf(x) / x - 1, in powers of x^2, up to 1. */
+const ERF_TAIL = [
+  0.12837916709551256, -0.37612638903183543, 0.11283791670945006, -0.02686617064323777, 0.0052239776071164225,
+  -0.0008548325975389692, 0.00012055294904839707, -1.492473690741966e-5, 1.6447424703317362e-6, -1.6208483801871705e-7,
+  1.3720064546777686e-8, -7.795898827002142e-10,
+];
+
+/** From here on, erf rounds to 1. */
+const ERF_LIMIT = 6;
+
+/** log(1 - erf(1 + t)) up to that limit. This one is a least-squares fit, weighted by what an error does to erf. */
+const LOG_ERFC = [
+  -1.8496055099332482, -2.6389675142347744, -0.8431072563594868, -0.04156109802356125, 0.010033825163216803,
+  -0.001977901117529822, 0.00023731604488850123, 2.6297375124214334e-5, -2.720095113932413e-5, 9.67405896444351e-6,
+  -2.134585285128484e-6, 2.0671940943277644e-7, 5.7010203325599016e-8, -3.3013941449174867e-8, 8.419664887250823e-9,
+  -1.3019201033622317e-9, 1.1756291244225365e-10, -4.7841387941070134e-12,
+];
+
 /** The even and the odd powers go in separate chains, which halves the wait for the result. */
-function polynomial(e: VectorEmitter, x: Value, coefficients: readonly number[]): Value {
+export function polynomial(e: VectorEmitter, x: Value, coefficients: readonly number[]): Value {
   const square = e.float.mul(x, x);
   const chain = (parity: number): Value => {
     const [highest, ...lower] = coefficients.filter((_, power) => power % 2 === parity).reverse();
@@ -98,6 +116,15 @@ export function tanh(e: VectorEmitter, x: Value): Value {
   const near = e.multiplyAdd(f.mul(size, square), polynomial(e, square, TANH_TAIL), size);
   const far = f.sub(1, f.div(2, f.add(exp(e, f.add(size, size)), 1)));
   return f.binary(math.CopySign, f.select(f.compare(size, "olt", TANH_SERIES_LIMIT), near, far), x);
+}
+
+export function erf(e: VectorEmitter, x: Value): Value {
+  const f = e.float;
+  const size = f.apply(math.AbsF, x);
+  const near = e.multiplyAdd(size, polynomial(e, f.mul(x, x), ERF_TAIL), size);
+  const beyond = f.sub(f.select(f.compare(size, "ogt", ERF_LIMIT), ERF_LIMIT, size), 1);
+  const far = f.sub(1, exp(e, polynomial(e, beyond, LOG_ERFC)));
+  return f.binary(math.CopySign, f.select(f.compare(size, "olt", 1), near, far), x);
 }
 
 /** `x / divisor` as `x * scale * factor`, where the scale keeps the reciprocal from overflowing or underflowing. */

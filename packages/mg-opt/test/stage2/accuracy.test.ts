@@ -1,15 +1,21 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { output, tempFolder } from "../../../../e2e/support/tools.ts";
+import { output, tempFolder, testAll } from "../../../../e2e/support/tools.ts";
 
 const bitsOf = (value) => new BigInt64Array(Float64Array.of(value).buffer)[0];
-const sample = (arbitrary) => fc.sample(arbitrary, { seed: 1, numRuns: 3000, unbiased: true });
+const sample = (arbitrary) => fc.sample(arbitrary, { seed: 1, numRuns: testAll ? 10_000 : 1500, unbiased: true });
 const evenly = (from, to) => sample(fc.nat(2 ** 30)).map((n) => from + ((to - from) * n) / 2 ** 30);
+
+const NEAR_ZEROS = evenly(1, 1e6).map((k) => (Math.round(k) * Math.PI) / 2);
+const ANGLES = [...evenly(-7, 7), ...evenly(-2e9, 2e9), ...NEAR_ZEROS, 1e22, 1e300];
 
 const ARGUMENTS = {
   exp: [...evenly(-745, 709.7), ...evenly(-1, 1)],
   log: [...sample(fc.double({ min: Number.MIN_VALUE, max: Number.MAX_VALUE, noNaN: true })), ...evenly(0.5, 2)],
   tanh: [...evenly(-20, 20), ...evenly(-1, 1)],
+  erf: [...evenly(-7, 7), ...evenly(-1.5, 1.5)],
+  sin: ANGLES,
+  cos: ANGLES,
 };
 
 /** Correctly rounded, by way of `long double`. Being within 1 of these is being within 1.5 of the truth. */
@@ -36,8 +42,6 @@ test.for(["native", "x86-64"].slice(0, process.arch === "x64" ? 2 : 1))(
       .flatMap((line) => JSON.parse(line).flat(2));
     const exact = truths();
     expect(tuned).toHaveLength(exact.length);
-    expect(
-      Math.max(...tuned.map((value, i) => Math.abs(Number(bitsOf(value) - bitsOf(exact[i]))))),
-    ).toBeLessThanOrEqual(1);
+    expect(tuned.filter((value, i) => Math.abs(Number(bitsOf(value) - bitsOf(exact[i]))) > 1)).toEqual([]);
   },
 );
