@@ -26,8 +26,10 @@ function shiftedSine(e: VectorEmitter, x: Value, turns: number): Value {
   const shifted = f.fma(x, 2 / Math.PI, rounder);
   const k = f.sub(shifted, rounder);
   const exact = f.fma(k, -QUARTER_TURN[0], x);
-  const r = f.fma(k, -QUARTER_TURN[1], exact);
-  const rest = f.fma(k, -QUARTER_TURN[2], f.fma(k, -QUARTER_TURN[1], f.sub(exact, r)));
+  const excess = f.mul(k, QUARTER_TURN[1]);
+  const r = f.sub(exact, excess);
+  const roundings = f.add(f.sub(f.sub(exact, r), excess), f.fma(k, -QUARTER_TURN[1], excess));
+  const rest = f.fma(k, -QUARTER_TURN[2], roundings);
   const square = f.mul(r, r);
   const sine = f.add(r, f.fma(f.mul(r, square), polynomial(e, square, SIN_TAIL), rest));
   const fall = f.fma(square, f.fma(square, polynomial(e, square, COS_TAIL), -0.5), f.mul(f.neg(r), rest));
