@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { firstDifference, JSON_FORMAT, printedValues } from "./support/printed.ts";
-import { outputAsync, root, tempFolder } from "./support/tools.ts";
+import { outputAsync, root, tempFolder, testAll } from "./support/tools.ts";
 
 /** What an example prints. */
 async function printsOf(file, ...args) {
@@ -39,9 +39,13 @@ test("every example is run", () => {
   expect(files).toEqual([...Object.keys(PRINTS), ...TRAINED].sort());
 });
 
-test.concurrent.for(Object.keys(PRINTS))("%s", async (file) => {
+// -O0 compiles in half the time, and the trained examples cover the default.
+const LEVELS = testAll ? ["-O0", "-O2"] : ["-O0"];
+const RUNS = Object.keys(PRINTS).flatMap((file) => LEVELS.map((level) => [file, level]));
+
+test.concurrent.for(RUNS)("%s at %s", async ([file, level]) => {
   const expected = PRINTS[file].map((items) => JSON.parse(`[${items}]`));
-  expect(firstDifference(await printsOf(file), expected, () => 5e-5)).toBeUndefined();
+  expect(firstDifference(await printsOf(file, level), expected, () => 5e-5)).toBeUndefined();
 });
 
 test.concurrent("the classifier labels rows that it has not seen", async () => {

@@ -1,12 +1,16 @@
 // The prelude on the inputs that break simple methods. The conformance cases check its ordinary values.
 import { expect, test } from "vitest";
 import { firstDifference, JSON_FORMAT, printedValues } from "./support/printed.ts";
-import { output, run } from "./support/tools.ts";
+import { output, run, testAll } from "./support/tools.ts";
 
-const printsOf = (stdin) => printedValues(output("mgc", ["run", "-"], { stdin, env: JSON_FORMAT }));
+const LEVELS = testAll ? ["-O0", "-O2"] : ["-O0"];
 
-test("eigh, solve and cholesky leave only rounding errors", () => {
-  const errors = printsOf(`
+const printsOf = (level, stdin) => printedValues(output("mgc", ["run", level, "-"], { stdin, env: JSON_FORMAT }));
+
+test.for(LEVELS)("eigh, solve and cholesky leave only rounding errors at %s", (level) => {
+  const errors = printsOf(
+    level,
+    `
     def eigh_errors(a: tensor[n, n], scale) {
       let values, vectors = eigh(a * scale)
       assert values[1:] >= values[:-1] and max(vectors) > 0
@@ -28,13 +32,16 @@ test("eigh, solve and cholesky leave only rounding errors", () => {
         for power in -1..2 { print eigh_errors(hard[k * n:k * n + n], 1e250 ** power) }
       }
       print factor_errors(m)
-    }`).flat(2);
+    }`,
+  ).flat(2);
   expect(errors).toHaveLength(6 * 22 * 2);
   expect(errors.filter((error) => !(error < 1e-13))).toEqual([]);
 });
 
-test("slopes stay finite and exact at the extremes", () => {
-  const printed = printsOf(`
+test.for(LEVELS)("slopes stay finite and exact at the extremes at %s", (level) => {
+  const printed = printsOf(
+    level,
+    `
     let a = [-1000, -40, 0, 1000]
     let slope = grad(sum(sigmoid(a)), a)
     print slope * [1, exp(40), 1, 1], grad(sum(slope), a)[2]
@@ -42,7 +49,8 @@ test("slopes stay finite and exact at the extremes", () => {
     print cross_entropy(logits, [0, 1]), grad(cross_entropy(logits, [0, 1]), logits)
     print grad(sum(row_std(flat)), flat), row_std([1e9 + 1, 1e9 + 3])
     let x = 2
-    print grad(grad(grad(solve([[x]], [1]), x), x), x)`);
+    print grad(grad(grad(solve([[x]], [1]), x), x), x)`,
+  );
   const expected = `[[[0, 1, 0.25, 0], 0], [${500 + Math.LN2 / 2}, [[-0.25, 0, 0.25], [0.5, -0.5, 0]]], [[[0, 0]], [1]], [-0.375]]`;
   expect(firstDifference(printed, JSON.parse(expected))).toBeUndefined();
 });

@@ -4,7 +4,7 @@ import "lib/adam.mg"
 import "lib/transformer.mg"
 
 input text: tensor[length]
-input steps: scalar = 300
+input steps: scalar = 600
 input rate: scalar = 0.01
 
 let batch = 16
