@@ -167,18 +167,19 @@ static Reading read_as(const MgRecord *record, char delimiter) {
 
 bool mg_has_number(const MgRecord *record, char delimiter) { return read_as(record, delimiter).has_number; }
 
-// The one that makes the most records into sound rows as wide as the last. The first in the list wins a tie.
+// The one that makes the most records into titles, and then sound rows as wide as the last. The first wins a tie.
 char mg_choose_delimiter(const MgRecord *sample, size_t count) {
   char best = ',';
   int best_score = INT32_MIN;
   for (const char *delimiter = MG_DELIMITERS; *delimiter; delimiter++) {
-    size_t width = read_as(&sample[count - 1], *delimiter).cells;
-    bool occurs = *delimiter == ',';
+    Reading last = read_as(&sample[count - 1], *delimiter);
+    bool occurs = *delimiter == ',', is_title = last.has_number;
     int score = 0;
     for (size_t i = 0; i < count; i++) {
       Reading reading = read_as(&sample[i], *delimiter);
       occurs |= reading.cells > 1 && reading.has_number;
-      score += (reading.has_number && reading.cells == width) - reading.has_nonsense;
+      is_title &= !reading.has_number && !reading.has_nonsense;
+      score += is_title + (reading.has_number && reading.cells == last.cells) - reading.has_nonsense;
     }
     if (occurs && score > best_score) best = *delimiter, best_score = score;
   }

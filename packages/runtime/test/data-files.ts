@@ -27,6 +27,8 @@ const TEXT_FILES = [
   ["aligned spaces", "   1  25e-1 \n  -3 \t +4.\n", square],
   ["quotes and padding", '"1" , " 2.5"\n -3,\t"4"\n', square],
   ["a title with a number in it", "Run 2\n\nwidth,height\n1,2.5\n-3,4\n", square],
+  ["such a title above tabs", "Sales 2024\nq1\tq2\n1\t2.5\n-3\t4\n", square],
+  ["a short last row between spaces", "1 2\n3 4\n5\n", /line 3, column 2: the row has 1 cell/],
   ["a header with quotes and a line break", '"a, ""b""\n3",5" pipe\n1,2.5\n-3,4\n', square],
   ["comments and empty rows", '# 1,"2\n,,\n1,2.5\n\n  # more\n"",""\n-3,4\n;\n', square],
   ["a delimiter that ends every line", "a;b\n1;2,5;\n-3;4;\n", square],
