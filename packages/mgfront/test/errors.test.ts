@@ -207,6 +207,23 @@ test.for([
   expect(errorsOf(text)).toContain(cause);
 });
 
+test.for([
+  ["print take([1, 2, 3], [0, 5])", "index 5 is outside axis 0"],
+  ["print take([1, 2, 3], [[0], [0.5]])", "an index must be a whole number"],
+  ["def f(a: tensor[n], n) = n", "both a parameter and a dimension"],
+  ["def f(n: tensor[2], a: tensor[n]) = n", "both a parameter and a dimension"],
+])("%s is refused", ([program, message]) => {
+  expect(errorsOf(program)).toContain(message);
+});
+
+test.for([
+  "print take([1, 2, 3], [-3, 2])",
+  "def f(n, a: tensor[n]) = n\nprint f(2, [1, 2])",
+  "let i = 1\nprint grad([1, 2][i], i), grad(sum([1, 2][i:]), i)",
+])("%j is accepted", (program) => {
+  expect(errorsOf(program)).toBe("");
+});
+
 test("a long line is clipped around the caret", () => {
   const errors = errorsOf(`print ${"[[1, 2]] + ".repeat(500)}[[1, 2, 3]]${" + 1".repeat(500)}`);
   const [message, line, marks] = errors.split("\n");

@@ -6,6 +6,8 @@ test.for([
   ["x, y = 1, 2", "let x, y = ..."],
   ["a[0, 1] = 1", "let a[0, 1] = ..."],
   ["a[0] **= 2", "let a[0] = a[0] ** ..."],
+  ["let a += 1", "let a = a + ..."],
+  ["print eye(2)[eye(2) > 0]", "where(eye(2) > 0, eye(2), 0)"],
   ["var x = 1", "with 'let'"],
   ["print a.T", "transpose(a)"],
   ["print a.shape[0]", "size(a, AXIS)"],

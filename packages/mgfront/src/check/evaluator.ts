@@ -7,7 +7,16 @@ import { LIMITS } from "../limits.ts";
 import { stretchWarning } from "../lint/stretching.ts";
 import type { Token } from "../syntax/lexer.ts";
 import { locationOf, type Span, spanning } from "../syntax/source.ts";
-import type { Call, Chain, Expression, Index, Power, Subscript, TensorLiteral } from "../syntax/tree.ts";
+import {
+  type Call,
+  type Chain,
+  COMPARISONS,
+  type Expression,
+  type Index,
+  type Power,
+  type Subscript,
+  type TensorLiteral,
+} from "../syntax/tree.ts";
 import { CallSite, requireArity, single } from "./call-site.ts";
 import type { Frame } from "./frame.ts";
 import { checkIndex, type Selection } from "./indexing.ts";
@@ -160,6 +169,7 @@ export class Evaluator {
     const mark = { ...spanning(lhs.span, rhs.span), caret: operator };
     const result = this.apply(mark, (builder) => OPERATORS[rule](builder, lhs, rhs, mark));
     if (result && rule !== "@") this.log.warn(stretchWarning([lhs, rhs], result.datum, mark));
+    if (result && COMPARISONS.some((each) => each === rule)) return { ...result, isMask: true };
     return result && rule === "+" ? { ...result, addend: constantOf(rhs.datum) } : result;
   }
 

@@ -1,6 +1,6 @@
 import { type Builder, isStatic, sizesCompatible } from "@mountain-goat/ir-core";
 import { arith, mg } from "@mountain-goat/ir-core/dialects";
-import { asTensor, constantOf, shapeOf } from "../emit/datum.ts";
+import { asTensor, constantOf, elementsOf, shapeOf, Tracked } from "../emit/datum.ts";
 import { checkAtMost, checkEqual, type Length, lengthOf, minus, shapeFrom } from "../emit/lengths.ts";
 import { keptLengths, type Pick, slice, update } from "../emit/parts.ts";
 import { counted, excerpt, hint, quoted, reject } from "../errors.ts";
@@ -32,9 +32,16 @@ interface Axis {
 const rowsAdvice = ({ span }: Operand): string | false =>
   textOf(span).startsWith("[") && "if these are two rows, put a ',' between rows";
 
+function severalAdvice(owner: Operand, index: Operand): string {
+  const [values, indices] = [excerpt(owner.span), excerpt(index.span)];
+  return index.isMask
+    ? `there is no indexing by a mask; write 'where(${indices}, ${values}, 0)'`
+    : `to pick several, write 'take(${values}, ${indices})'`;
+}
+
 /** Counted from the start, and checked to lie inside the axis. A `bound` may be its end. */
 function position(builder: Builder, operand: Operand, { owner, axis, length }: Axis, bound: boolean): Length {
-  const advice = !bound ? `to pick several, write 'take(${excerpt(owner.span)}, ${excerpt(operand.span)})'` : undefined;
+  const advice = bound ? undefined : severalAdvice(owner, operand);
   const given = wholeNumber(builder, operand, bound ? "a slice's bound" : "an index", advice);
   if (bound && given === 0) return 0;
   if (typeof given !== "number" || typeof length !== "number") {
@@ -51,12 +58,21 @@ function position(builder: Builder, operand: Operand, { owner, axis, length }: A
   );
 }
 
-/** Checks an index into the first axis, if constants settle it. */
-export function staticPosition(builder: Builder, index: Operand, owner: Operand): void {
+/** Checks indices into the first axis, if they are a constant, or a literal of constants that is written in place. */
+export function staticPositions(builder: Builder, { datum, span }: Operand, owner: Operand): void {
   const [length] = shapeOf(owner.datum);
-  if (constantOf(index.datum) === undefined) return;
-  if (isStatic(length)) position(builder, index, { owner, axis: 0, length }, false);
-  else wholeNumber(builder, index, "an index");
+  if (shapeOf(datum).length > 0 && !textOf(span).startsWith("[")) return;
+  for (const value of elementsOf(datum) ?? []) {
+    const index = { datum: value, span };
+    if (isStatic(length)) position(builder, index, { owner, axis: 0, length }, false);
+    else wholeNumber(builder, index, "an index");
+  }
+}
+
+/** The same offset. One from a constant that a `grad` may follow is computed in the IR, which passes on 0 to it. */
+function followed(builder: Builder, offset: Length, given: Operand | undefined, axis: Axis, bound: boolean): Length {
+  const isTracked = given?.datum instanceof Tracked;
+  return isTracked ? position(builder, { ...given, datum: asTensor(builder, given.datum) }, axis, bound) : offset;
 }
 
 function words(span: Span): string {
@@ -110,8 +126,9 @@ function picksOf(builder: Builder, owner: Operand, input: mg.Tensor, { subscript
   return input.type.shape.map((_, axis) => {
     const [item, length] = [items.at(axis), lengthOf(builder, input, axis)];
     if (!item) return { offset: 0, length };
-    if ("range" in item) return pickRange(builder, item, { owner, axis, length });
-    return { offset: position(builder, item, { owner, axis, length }, false) };
+    const [along, isRange] = [{ owner, axis, length }, "range" in item];
+    const pick = "range" in item ? pickRange(builder, item, along) : { offset: position(builder, item, along, false) };
+    return { ...pick, offset: followed(builder, pick.offset, "range" in item ? item.lo : item, along, isRange) };
   });
 }
 

@@ -12,6 +12,8 @@ export interface Operand {
   readonly origin?: Span;
   /** For a sum whose last term is a constant: that term. It gives `a[i:i + 2]` a static size. */
   readonly addend?: number;
+  /** Whether it is written as a comparison. */
+  readonly isMask?: boolean;
 }
 
 /** Undefined stands for a part with an error that has been reported, and whatever uses it stays silent. */

@@ -3,11 +3,12 @@ import { type Shape, shapesCompatible } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { type Datum, shapeOf } from "../emit/datum.ts";
 import { type ErrorLog, excerpt, hint, noteAt, quoted, reject } from "../errors.ts";
+import type { Token } from "../syntax/lexer.ts";
 import type { Def, Parameter } from "../syntax/tree.ts";
 import type { Callable, CallSite } from "./call-site.ts";
 import { allSound, described, type Operand, originNotes, transposeAdvice } from "./operand.ts";
 import { isInPrelude } from "./prelude-text.ts";
-import { Dimensions } from "./types.ts";
+import { Dimensions, dimensionNames } from "./types.ts";
 
 type Head = Pick<Def, "name" | "parameters">;
 
@@ -40,6 +41,17 @@ export function fitArguments(site: CallSite, parameters: readonly Parameter[]): 
   return allSound(parameters.map((parameter, position) => log.attempt(() => fit(parameter, site.operand(position)))));
 }
 
+/** A dimension may share its name only with an earlier parameter that gives its size. */
+function requireUnhidden(dimension: Token, owner: Parameter, twin: Parameter | undefined): void {
+  if (!twin || (twin.start < owner.start && !twin.type?.sizes.length)) return;
+  reject(
+    twin.name,
+    `${quoted(dimension)} names both a parameter and a dimension`,
+    noteAt(dimension, "the dimension is here"),
+    hint("rename one of them; a scalar that gives a size comes before the tensor that has it"),
+  );
+}
+
 export function requireDistinct(parameters: readonly Parameter[], log: ErrorLog): void {
   const seen = new Map<string, Parameter>();
   for (const parameter of parameters) {
@@ -48,6 +60,11 @@ export function requireDistinct(parameters: readonly Parameter[], log: ErrorLog)
     if (twin)
       log.attempt(() => reject(name, `two parameters are called ${quoted(name)}`, noteAt(twin, "the first is here")));
     seen.set(name.text, parameter);
+  }
+  for (const parameter of parameters) {
+    for (const dimension of dimensionNames(parameter.type)) {
+      log.attempt(() => requireUnhidden(dimension, parameter, seen.get(dimension.text)));
+    }
   }
 }
 

@@ -21,6 +21,14 @@ export function constantOf(datum: Datum): number | undefined {
   return datum instanceof Tracked ? datum.value : undefined;
 }
 
+/** Undefined for anything but a constant, or a literal of constants. */
+export function elementsOf(datum: Datum): Iterable<number> | undefined {
+  if (typeof datum === "number") return [datum];
+  if (datum instanceof Tracked) return [datum.value];
+  const literal = datum.definingOp && mg.Constant.match(datum.definingOp)?.value;
+  return literal?.elements().map(({ value }) => Number(value));
+}
+
 /** `tensor`, which is still a constant if there is a `value`. */
 export const withValue = (tensor: mg.Tensor, value: number | undefined): Datum =>
   value === undefined ? tensor : new Tracked(value, tensor);

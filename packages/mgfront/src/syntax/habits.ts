@@ -10,6 +10,9 @@ const NO_IMPORTS = "the built-in functions need no import";
 const QUOTES = "a string stands in double quotes";
 const COMMENT = "a comment starts with '#'";
 
+const rebinding = (target: string, operator: string): string =>
+  `values never change; write 'let ${target} = ${target} ${operator} ...'`;
+
 const LOOKALIKES: readonly (readonly [RegExp, string])[] = [
   [/[\u2010-\u2015\u2212]/, "'-'"],
   [/[\u00D7\u00B7\u2217]/, "'*'"],
@@ -122,7 +125,19 @@ const BY_TEXT: ReadonlyMap<string, Habit> = new Map<string, Habit>([
   ["elif", always("write '} else if'")],
 ]);
 
+/** `let a += 1`. */
+function forCompoundLet({ token }: Surprise): string | false {
+  const target = /(?:^|\{ *)let (\w+(?:\[[^=]*\])?)$/.exec(codeBefore(token))?.[1];
+  return (
+    !!target &&
+    /^(?:\*\*|[-+*/@%])$/.test(token.text) &&
+    tokenAfter(token).text === "=" &&
+    rebinding(target, token.text)
+  );
+}
+
 const OTHERS: readonly Habit[] = [
+  forCompoundLet,
   ({ previous }) => previous.text === "not" && NOT,
   ({ previous }) => previous.text === "lambda" && "name the function with 'def' at the top level",
   ({ token, previous }) => previous.text === "import" && MODULES.test(token.text) && NO_IMPORTS,
@@ -165,6 +180,6 @@ const ASSIGNMENT = /^(\w+(?:\[[^=\n]*\])?(?:, *\w+)*) *(\*\*|[-+*/@%])?=(?!=)/;
 export function statementHint(first: Token): string | undefined {
   const [, target, operator] = ASSIGNMENT.exec(first.source.text.slice(first.start, first.start + 80)) ?? [];
   if (first.kind !== "name" || !target) return FOREIGN_STATEMENTS.get(first.text);
-  if (operator) return `values never change; write 'let ${target} = ${target} ${operator} ...'`;
+  if (operator) return rebinding(target, operator);
   return `${target.includes("[") ? "replace a part" : "bind a name"} with 'let ${target} = ...'`;
 }

@@ -7,7 +7,7 @@ import { contract, type Factor, permute, reshape, transpose } from "../../emit/s
 import { counted, hint, quoted, reject } from "../../errors.ts";
 import { spanning } from "../../syntax/source.ts";
 import { builtIn, type CallSite } from "../call-site.ts";
-import { staticPosition } from "../indexing.ts";
+import { staticPositions } from "../indexing.ts";
 import { axis, size } from "../numbers.ts";
 import { described, type Operand, originNotes, requireWithinLimits, shapeText } from "../operand.ts";
 
@@ -124,7 +124,7 @@ function checkConcat(site: CallSite): mg.Tensor {
 
 function checkTake(site: CallSite): mg.Tensor {
   const [input, indices] = [site.tensor(0, 1), site.tensor(1)];
-  staticPosition(site.builder, site.operand(1), site.operand(0));
+  staticPositions(site.builder, site.operand(1), site.operand(0));
   const result = mg.tensorOf([...indices.type.shape, ...input.type.shape.slice(1)]);
   return site.builder.create(mg.Take, { input, indices, result }).result;
 }
