@@ -48,7 +48,7 @@ export function compile(text: string, { file, library, importer, warnsOfUnused }
   const source = new SourceFile(file, text);
   const log = new ErrorLog();
   const emitter = new ModuleEmitter(source.locate(0));
-  const checker = new ProgramChecker({ log, emitter, flow: new Flow(), depth: 0, operations: 0 }, importer);
+  const checker = new ProgramChecker({ log, emitter, flow: new Flow(), depth: 0, nesting: 0, operations: 0 }, importer);
   const program = parseProgram(source, log);
   const functions = checker.check(source, program);
   log.throwIfAny();

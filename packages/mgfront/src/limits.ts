@@ -6,6 +6,8 @@ export const LIMITS = {
   blocks: 64,
   /** Generic functions that are checked each for a call in the one before, and likewise imports. */
   calls: 128,
+  /** Expressions and blocks around a call, with those around the calls that lead to it. It guards the stack. */
+  nestingAtCall: 512,
   tokens: 10_000_000,
   /** Statements, operators and calls. */
   operations: 500_000,

@@ -39,3 +39,12 @@ test.for([
 ])("a program is refused for %s", ([reason, program]) => {
   expect(diagnosticsOf(A + program)).toMatchObject([{ message: expect.stringContaining(reason) }]);
 });
+
+test.for([
+  ["calls", (call) => `= ${"abs(".repeat(250)}${call}${")".repeat(250)}`],
+  ["operators", (call) => `= ${"(1 or 1 + 2 * -".repeat(80)}${call}${")".repeat(80)}`],
+  ["blocks", (call) => `{\n${"if 1 { ".repeat(60)}print ${call}${" }".repeat(60)}\nreturn x }`],
+])("deep %s in a chain of generic functions meet a limit, not the stack's end", ([, body]) => {
+  const functions = Array.from({ length: 12 }, (_, i) => `def f${i + 1}(x) ${body(`f${i}(x)`)}`);
+  expect(errorsOf(`def f0(x) = x\n${functions.join("\n")}\nprint f12([1])`)).toContain("limit of 512");
+});

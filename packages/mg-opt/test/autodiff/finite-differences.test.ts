@@ -81,26 +81,27 @@ function program(cases, isDynamic, seed) {
   );
 }
 
+/** Compiling takes time in step with the cases, so the short form keeps one of those that differ only in shapes and numbers. */
+const ONE_PER_OP = [...new Map(OP_CASES.map((each) => [`${each.body.match(/mg\.\w+|"\w+"/g)}`, each])).values()];
+
 /** Half the cases have run-time sizes, and the other half with the next seed. */
-const RUNS = [
-  ["-O0", 1],
-  ["-O2", 2],
-  ...(testAll
-    ? [
-        ["-O0", 4],
-        ["-O2", 3],
-      ]
-    : []),
-];
+const RUNS = testAll
+  ? [
+      ["-O0", 1, CASES],
+      ["-O2", 2, CASES],
+      ["-O2", 3, CASES],
+      ["-O0", 4, CASES],
+    ]
+  : [["-O0", 1, [...ONE_PER_OP, ...CONTROL_CASES]]];
 
 test.concurrent.for(RUNS)(
   "first and second derivatives agree with finite differences at %s, seed %i",
-  async ([level, seed]) => {
-    const cwd = tempFolder({ "p.mlir": program(CASES, (k) => (k + seed) % 2 === 0, seed) });
+  async ([level, seed, cases]) => {
+    const cwd = tempFolder({ "p.mlir": program(cases, (k) => (k + seed) % 2 === 0, seed) });
     const lines = printedValues(await outputAsync("mgc", ["run", level, "p.mlir"], { cwd, env: JSON_FORMAT }));
-    expect(lines.length).toBe(3 * CASES.length);
-    const wrong = CASES.flatMap(({ body }, k) => {
-      const [before, at, after] = [0, 1, 2].map((i) => lines[i * CASES.length + k].flat());
+    expect(lines.length).toBe(3 * cases.length);
+    const wrong = cases.flatMap(({ body }, k) => {
+      const [before, at, after] = [0, 1, 2].map((i) => lines[i * cases.length + k].flat());
       return [1, 2].flatMap((order) => {
         const estimate = (after[order - 1] - before[order - 1]) / (2 * STEP);
         const agrees = Math.abs(at[order] - estimate) < 1e-5 * (1 + Math.abs(estimate));

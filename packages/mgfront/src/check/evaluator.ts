@@ -73,6 +73,13 @@ export class Evaluator {
   }
 
   evaluate(expression: Expression): Checked {
+    this.frame.session.nesting++;
+    const result = this.evaluateByKind(expression);
+    this.frame.session.nesting--;
+    return result;
+  }
+
+  private evaluateByKind(expression: Expression): Checked {
     switch (expression.kind) {
       case "number":
         return this.frame.isDry ? undefined : { datum: expression.value, span: expression };
@@ -150,7 +157,9 @@ export class Evaluator {
 
   private call(call: Call): Operand[] | undefined {
     const callable = this.log.attempt(() => this.scope.surroundings.function(call.callee));
+    this.frame.session.nesting++;
     const args = allSound(call.args.map((argument) => this.evaluateList(argument)));
+    this.frame.session.nesting--;
     if (!callable || !this.log.attempt(() => requireArity(callable, call) ?? true) || !args) return undefined;
     return this.attempt(call, (builder) => {
       const results = callable.apply(new CallSite(builder, this.frame, call, args));

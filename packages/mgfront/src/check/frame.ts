@@ -12,6 +12,8 @@ export interface Session {
   readonly flow: Flow;
   /** How many function bodies are being checked, each for a call in the one before. */
   depth: number;
+  /** The expressions and blocks that are open, in all those instances together. */
+  nesting: number;
   /** How many operations have been checked in function bodies. */
   operations: number;
 }

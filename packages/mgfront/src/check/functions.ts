@@ -109,6 +109,10 @@ export class Definition implements Callable {
     if (this.session.depth >= LIMITS.calls) {
       throw new FatalError(site.call, `calls of generic functions nest deeper than the limit of ${LIMITS.calls}`);
     }
+    if (this.session.depth > 0 && this.session.nesting > LIMITS.nestingAtCall) {
+      const around = "the expressions and blocks around this call and the calls that lead to it";
+      throw new FatalError(site.call, `${around} nest deeper than the limit of ${LIMITS.nestingAtCall}`);
+    }
     const request = { args: args.map(outlineOf), location: isInPrelude(this.def) ? builder.location : undefined };
     const instance = this.session.log.within(
       (error) => showCall(error, this.def, site, args),

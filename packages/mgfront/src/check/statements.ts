@@ -69,5 +69,7 @@ export function checkStatement(at: Evaluator, statement: Statement): void {
 }
 
 export function checkBlock(at: Evaluator, statements: readonly Statement[]): void {
+  at.frame.session.nesting++;
   for (const statement of statements) checkStatement(at, statement);
+  at.frame.session.nesting--;
 }
