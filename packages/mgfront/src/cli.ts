@@ -4,6 +4,7 @@ import {
   parseFilterCommandLine,
   readInput,
   runTool,
+  tuneEngineFor,
   UsageError,
   writeOutput,
 } from "@mountain-goat/ir-core/tool";
@@ -79,6 +80,7 @@ runTool("mgfront", async (reporter) => {
   const write = writerFor(line.options, importer, reporter.report);
   const source = await readInput(line.input);
   reporter.remember(source);
+  tuneEngineFor(source.text);
   writeOutput(line.output, write(source.text, source.file));
   const { depfile } = line.options;
   if (depfile !== undefined) writeOutput(depfile, importer.depfile());

@@ -1,6 +1,7 @@
 // What MLIR's own tests ask of a tool: several inputs in one file, and diagnostics checked against comments.
 import type { CAC } from "cac";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
+import { tuneEngineFor } from "./engine.ts";
 import { compareWithExpected } from "./expected-diagnostics.ts";
 import { type Source, writeOutput } from "./files.ts";
 import type { Reporter } from "./reporter.ts";
@@ -39,6 +40,7 @@ export function transformChunks(
   transform: (chunk: Chunk, report: (diagnostic: Diagnostic) => void) => string,
 ): void {
   reporter.remember(source);
+  tuneEngineFor(source.text);
   let failed = false;
   const tell = (diagnostic: Diagnostic): void => {
     failed ||= diagnostic.severity === "error";
