@@ -57,7 +57,20 @@ export function describeStep({ pass, options }: Step): string {
   return pass.name + (settings.length > 0 ? `{${settings.join(" ")}}` : "");
 }
 
+/**
+ * Watches the passes. `root` is the op given to `runPasses`, whatever the step runs inside. They nest: the first of
+ * a list is called first before a pass, and last after it.
+ */
+export interface Instrument {
+  before?(step: Step, root: Operation): void;
+  /** Called once the pass has run and its result has been verified. */
+  after?(step: Step, root: Operation): void;
+  /** Called in place of `after`, with what is about to be thrown. The IR may be half rewritten. */
+  failed?(step: Step, root: Operation, error: unknown): void;
+}
+
 export interface RunOptions extends PassContext {
+  readonly instruments?: readonly Instrument[];
   /** Without it, only the last pass's result is verified. */
   readonly verifyEach?: boolean;
 }
@@ -71,7 +84,8 @@ function verifyAfter(pass: Pass, root: Operation): void {
   }
 }
 
-function rootsIn(op: Operation, [name, ...deeper]: readonly string[]): Operation[] {
+/** The ops that a step runs on, given its `inside`. */
+export function rootsIn(op: Operation, [name, ...deeper]: readonly string[] = []): Operation[] {
   if (name === undefined) return [op];
   const children = op.regions.flatMap((region) => region.blocks).flatMap((block) => block.ops);
   return children
@@ -80,14 +94,20 @@ function rootsIn(op: Operation, [name, ...deeper]: readonly string[]): Operation
 }
 
 export function runPasses(root: Operation, steps: readonly Step[], options: RunOptions): void {
-  const { verifyEach = true } = options;
-  for (const { pass, options: values, inside = [] } of steps) {
+  const { verifyEach = true, instruments = [] } = options;
+  const innermostFirst = instruments.toReversed();
+  for (const step of steps) {
+    const { pass, options: values, inside } = step;
+    for (const instrument of instruments) instrument.before?.(step, root);
     try {
       const mayHaveChanged = rootsIn(root, inside).filter((op) => pass.run(op, values, options) !== false).length > 0;
       if (mayHaveChanged && verifyEach) verifyAfter(pass, root);
     } catch (error) {
-      throw error instanceof DiagnosticError ? error : new PassCrash(pass, error);
+      const failure = error instanceof DiagnosticError ? error : new PassCrash(pass, error);
+      for (const instrument of innermostFirst) instrument.failed?.(step, root, failure);
+      throw failure;
     }
+    for (const instrument of innermostFirst) instrument.after?.(step, root);
   }
   if (!verifyEach && steps.length > 0) verify(root);
 }
