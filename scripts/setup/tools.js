@@ -49,6 +49,15 @@ export const VALGRIND = {
   system: { "apt-get": ["valgrind"], dnf: ["valgrind"], zypper: ["valgrind"], pacman: ["valgrind"] },
 };
 
+export const GDB = {
+  title: "gdb",
+  folder: "gdb",
+  versions: [],
+  programs: { gdb: "bin/gdb" },
+  conda: ["gdb"],
+  system: { "apt-get": ["gdb"], dnf: ["gdb"], zypper: ["gdb"], pacman: ["gdb"] },
+};
+
 const majorVersion = (program) =>
   Number(/version (\d+)/.exec(spawnSync(program, ["--version"], { encoding: "utf8" }).stdout)?.[1]);
 

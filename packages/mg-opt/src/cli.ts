@@ -1,7 +1,10 @@
+import { resolve } from "node:path";
 import {
+  type Diagnostic,
   describePipeline,
   dialectPage,
   didYouMean,
+  type Operation,
   parseModule,
   passesPage,
   printOp,
@@ -11,6 +14,7 @@ import {
 } from "@mountain-goat/ir-core";
 import { standardRegistry } from "@mountain-goat/ir-core/dialects";
 import {
+  type Chunk,
   parseFilterCommandLine,
   type Reporter,
   readInput,
@@ -20,7 +24,10 @@ import {
   writeOutput,
 } from "@mountain-goat/ir-core/tool";
 import { commandLine, lastOf, type Options, printOptionsOf, stepsOf } from "./cli/command-line.ts";
+import { Looking } from "./cli/looking.ts";
 import { blamePlugin, loadPlugin, pluginFilesIn } from "./cli/plugins.ts";
+import { runReproducibly } from "./cli/reproducer-file.ts";
+import { takeReproducer } from "./inspect/reproducer.ts";
 import { verifyRoundTrip } from "./inspect/round-trip.ts";
 import { PASS_GROUPS, type PassGroups, passesByName } from "./passes.ts";
 import { LEVELS } from "./pipelines.ts";
@@ -58,19 +65,33 @@ async function main(reporter: Reporter, pluginFiles: readonly string[]): Promise
   const log = (text: string): void => void process.stderr.write(text);
   if (options.dumpPassPipeline) log(`Pass Manager with ${steps.length} passes:\n${describePipeline(steps)}\n`);
 
-  transformChunks(await readInput(line.input), line, reporter, (chunk, report) => {
+  if (options.runReproducer && steps.length > 0)
+    throw new UsageError("--run-reproducer takes its passes from the input");
+  const source = await readInput(line.input);
+  const looking = new Looking(options, passes, printOptions, log);
+  const file = lastOf(options.mlirPassPipelineCrashReproducer);
+  const flags = [
+    ...pluginFiles.map((plugin) => `--load-pass-plugin=${resolve(plugin)}`),
+    ...(options.allowUnregisteredDialect ? ["--allow-unregistered-dialect"] : []),
+  ];
+
+  const transform = (chunk: Chunk, report: (diagnostic: Diagnostic) => void): string => {
     const parseOptions = { ...chunk, registry, allowUnregistered: options.allowUnregisteredDialect };
-    const module = parseModule(chunk.text, parseOptions);
-    verify(module);
+    const parse = (): Operation => parseModule(chunk.text, parseOptions);
+    const module = looking.timed("Parser", parse);
+    looking.timed("Verifier", () => verify(module));
     if (options.verifyRoundtrip) verifyRoundTrip(module, parseOptions);
-    runPasses(module, steps, {
-      registry,
-      report,
-      log,
-      verifyEach: !/^(false|0)$/i.test(lastOf(options.verifyEach) ?? ""),
-    });
-    return printOp(module, printOptions) + (printOptions.localScope ? "" : "\n");
-  });
+    const saved = options.runReproducer ? takeReproducer(module) : undefined;
+    const chosen = saved ? stepsOf([], { ...options, passPipeline: saved.pipeline }, passes) : steps;
+    const verifyEach = saved?.verifyEach ?? !/^(false|0)$/i.test(lastOf(options.verifyEach) ?? "");
+    const run = { registry, report, log, verifyEach, instruments: looking.instruments() };
+    const isFailureExpected = options.verifyDiagnostics || options.runReproducer;
+    if (isFailureExpected && file === undefined) runPasses(module, chosen, run);
+    else runReproducibly(module, chosen, run, { file, flags, parseAgain: parse });
+    return looking.timed("Output", () => printOp(module, printOptions)) + (printOptions.localScope ? "" : "\n");
+  };
+  transformChunks(source, line, reporter, transform);
+  looking.finish();
 }
 
 runTool("mg-opt", (reporter) => {

@@ -2,6 +2,7 @@ import type { Pass } from "@mountain-goat/ir-core";
 import { autodiffPass } from "./autodiff/autodiff.ts";
 import { arithExpand } from "./conversions/arith-expand.ts";
 import { expandStridedMetadata } from "./conversions/expand-strided-metadata.ts";
+import { ensureDebugScopes } from "./conversions/llvm/debug-scopes.ts";
 import * as toLLVM from "./conversions/llvm/passes.ts";
 import { lowerAffine } from "./conversions/lower-affine.ts";
 import { convertMathToLibm } from "./conversions/math-to-libm.ts";
@@ -107,6 +108,7 @@ export const PASS_GROUPS: PassGroups = {
     toLLVM.convertUbToLLVM,
     toLLVM.convertToLLVM,
     reconcileUnrealizedCasts,
+    ensureDebugScopes,
   ],
 };
 

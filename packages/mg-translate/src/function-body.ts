@@ -40,6 +40,7 @@ class BodyWriter implements Scope {
   constructor(
     private readonly body: Region,
     module: ModuleScope,
+    private readonly attachmentOf: (op: Operation) => string,
   ) {
     this.metadata = module.metadata;
     this.declareIntrinsic = module.declareIntrinsic;
@@ -112,9 +113,8 @@ class BodyWriter implements Scope {
     const lines = block.previous ? this.heading(block) : [];
     for (const op of instructions) {
       const spell = SPELLINGS.get(op.definition) ?? failOp(op, "cannot stand inside a function");
-      lines.push(
-        op.results.length > 0 ? `  ${this.name(op.results[0])} = ${spell(op, this)}\n` : `  ${spell(op, this)}\n`,
-      );
+      const result = op.results.length > 0 ? `${this.name(op.results[0])} = ` : "";
+      lines.push(`  ${result}${spell(op, this)}${this.attachmentOf(op)}\n`);
     }
     for (const [i, label] of detours)
       lines.push(`\n${label}:\n  br label %${this.layout(block.successors[i]).label}\n`);
@@ -133,4 +133,5 @@ class BodyWriter implements Scope {
   }
 }
 
-export const bodyText = (body: Region, module: ModuleScope): string => new BodyWriter(body, module).write();
+export const bodyText = (body: Region, module: ModuleScope, attachmentOf = (_: Operation): string => ""): string =>
+  new BodyWriter(body, module, attachmentOf).write();

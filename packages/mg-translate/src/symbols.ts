@@ -129,13 +129,14 @@ function functionAttributes(func: Func): string {
 }
 
 /** `declare ...` or `define ...`, whose parameters are numbered from 0. */
-export function functionHeader(func: Func): string {
+export function functionHeader(func: Func, attachment?: string): string {
   const { function_type: type, arg_attrs, res_attrs, body, section, alignment } = func;
   const parameters = type.inputs.map((input, i) =>
     phrase(typeText(input), parameterAttributes(arg_attrs?.[i]), !body.isEmpty && `%${i}`),
   );
   return phrase(
     body.isEmpty ? "declare" : "define",
+    body.isEmpty && attachment,
     linkageText(func),
     conventionText(func.CConv),
     parameterAttributes(res_attrs?.[0]),
@@ -147,5 +148,6 @@ export function functionHeader(func: Func): string {
     !!alignment && `align ${alignment}`,
     func.garbageCollector !== undefined && `gc ${quote(func.garbageCollector)}`,
     func.personality !== undefined && `personality ptr ${globalName(func.personality)}`,
+    !body.isEmpty && attachment,
   );
 }

@@ -1,6 +1,8 @@
 import { failOp, type Operation, quote, StringAttr, SymbolTable } from "@mountain-goat/ir-core";
 import { builtin, llvm } from "@mountain-goat/ir-core/dialects";
 import { bodyText, type ModuleScope } from "./function-body.ts";
+import { LineTables } from "./line-tables.ts";
+import { MetadataTable } from "./metadata.ts";
 import { functionHeader, globalText } from "./symbols.ts";
 import { expectLowered } from "./unlowered.ts";
 
@@ -20,28 +22,32 @@ export function translateToLLVMIR(module: Operation): string {
   expectLowered(ops);
   const symbols = new SymbolTable(module);
   const intrinsics = new Map<string, string>();
-  const nodes = new Map<string, string>();
+  const metadata = new MetadataTable();
+  const lineTables = new LineTables(
+    ops.filter((op) => llvm.Func.is(op)),
+    metadata,
+  );
   const scope: ModuleScope = {
     declareIntrinsic: (name, declaration) => symbols.lookup(name) ?? intrinsics.set(name, declaration),
-    metadata(contents) {
-      const name = nodes.get(contents) ?? `!${nodes.size}`;
-      nodes.set(contents, name);
-      return name;
-    },
+    metadata: metadata.tuple,
   };
   const globals: string[] = [];
   const functions: string[] = [];
   for (const op of ops) {
     const func = llvm.Func.match(op);
-    if (func) functions.push(functionHeader(func) + (func.body.isEmpty ? "" : ` {\n${bodyText(func.body, scope)}}`));
-    else globals.push(globalText(llvm.Global.match(op) ?? failOp(op, "cannot stand outside a function")));
+    if (func) {
+      const lines = lineTables.forFunction(op);
+      const body = func.body.isEmpty ? "" : ` {\n${bodyText(func.body, scope, lines?.ofInstruction)}}`;
+      functions.push(functionHeader(func, lines?.attachment) + body);
+    } else globals.push(globalText(llvm.Global.match(op) ?? failOp(op, "cannot stand outside a function")));
   }
   const paragraphs = [
     ["; ModuleID = 'LLVMDialectModule'", 'source_filename = "LLVMDialectModule"', ...targetLines(module)].join("\n"),
     globals.join("\n"),
     functions.join("\n\n"),
     [...intrinsics.values()].join("\n"),
-    Array.from(nodes, ([contents, name]) => `${name} = !{${contents}}`).join("\n"),
+    lineTables.roots,
+    metadata.definitions(),
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
 }

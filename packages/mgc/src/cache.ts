@@ -1,11 +1,9 @@
 // Folders of files, by key. An entry appears by one rename, so concurrent runs need no lock.
 import { readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { removeFolder, SCRATCH_PREFIX, withScratch } from "./processes.ts";
 
-export const cacheRoot = (): string =>
-  resolve(process.env.MGC_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "mgc"));
+export { cacheRoot } from "@mountain-goat/ir-core/tool";
 
 export interface Limits {
   readonly entries: number;

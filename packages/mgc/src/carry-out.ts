@@ -10,6 +10,7 @@ import type { Plan } from "./plan.ts";
 import { interruptibly, withScratch } from "./processes.ts";
 import { scriptOf } from "./script.ts";
 import type { Job } from "./stages.ts";
+import { performTimed } from "./timing.ts";
 
 const LIMITS = { entries: 256, bytes: 512 * 2 ** 20 };
 
@@ -40,8 +41,8 @@ export async function carryOut(plan: Plan, { input, options }: Job): Promise<voi
   if (options.verbose) process.stderr.write(scriptOf(plan));
   await input.receive?.read(); // now, while Ctrl-C still ends us at once
   return interruptibly(() =>
-    options.cache && !options.keep
+    options.cache && !options.keep && !options.time
       ? performCached(plan, options.verbose)
-      : withScratch(resolve(tmpdir()), "TMPDIR", (work) => perform(steps, work)),
+      : withScratch(resolve(tmpdir()), "TMPDIR", (work) => (options.time ? performTimed : perform)(steps, work)),
   );
 }

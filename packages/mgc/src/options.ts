@@ -8,6 +8,7 @@ import { STAGE_NAMES, STAGES, type Swaps } from "./toolchain.ts";
 export const TARGET_OPTIONS: readonly OptionHelp[] = [
   ["-O0, -O1, -O2, -O3", "-O2, the default, is the tuned path; -O0 is the plain lowering and exact arithmetic"],
   ["--cpu <name>", "The CPU to tune for and compile for; this machine's by default"],
+  ["-g", "Keep source lines, for gdb and perf"],
 ];
 
 export const SWAP_OPTIONS = STAGE_NAMES.map((name): OptionHelp => {
@@ -24,6 +25,7 @@ export const COMPILE_OPTIONS: readonly OptionHelp[] = [
   ["--link <file>", "A C file, object or library that defines what the program declares; may be repeated"],
   ["--keep <dir>", "Keep each stage's output in this folder [MGC_KEEP]"],
   ["--no-cache", "Neither use nor add to the cache of builds, whose folder is MGC_CACHE"],
+  ["--time", "Build afresh, a stage at a time, and print the time of each on standard error"],
   ["-###", "Print the plan as a shell script, and do not run it"],
   ["-v, --verbose", "Print the plan on standard error, and run it"],
 ];
@@ -41,6 +43,8 @@ export interface Options {
   readonly link: readonly string[];
   readonly keep?: string;
   readonly cache: boolean;
+  readonly debugInfo: boolean;
+  readonly time: boolean;
   readonly dryRun: boolean;
   readonly verbose: boolean;
 }
@@ -59,6 +63,8 @@ export function optionsIn(line: Line): Options {
     keep: valueIn(line, "keep") ?? process.env.MGC_KEEP,
     // The cache cannot see what a plugin imports.
     cache: line.options.cache !== false && valuesIn(line, "plugin").length === 0,
+    debugInfo: Boolean(line.options.g),
+    time: Boolean(line.options.time),
     dryRun: line.ordered.includes("-###"),
     verbose: Boolean(line.options.verbose),
   };

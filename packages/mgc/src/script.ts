@@ -1,9 +1,10 @@
 import { dirname } from "node:path";
+import { shellWord } from "@mountain-goat/ir-core/tool";
 import type { Plan, Step, Word } from "./plan.ts";
 
 function quote(word: Word): string {
   if (typeof word !== "string") return `"$work"/${quote(word.name)}`;
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return shellWord(word);
 }
 
 const line = (...words: readonly Word[]): string => words.map(quote).join(" ");

@@ -1,5 +1,5 @@
 // The five stages: the flags that each gets, and how they join into steps of a plan.
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { type Runtime, systemLibraries } from "@mountain-goat/runtime/build";
 import { asPathWord, type Input } from "./input.ts";
 import type { Options } from "./options.ts";
@@ -25,11 +25,17 @@ export const LOWERING_FLAGS: readonly string[] = [
   "--reconcile-unrealized-casts",
 ];
 
+export const loweringFlags = ({ debugInfo }: Options): string[] => [
+  ...LOWERING_FLAGS,
+  ...(debugInfo ? ["--ensure-debug-info-scope-on-llvm-func", DEBUG_INFO] : []),
+];
+
 /** Our IR names no triple and no CPU, so these decide them. */
-export const compileFlags = ({ level, cpu = "native" }: Options): string[] => [
+export const compileFlags = ({ level, debugInfo, cpu = "native" }: Options): string[] => [
   `-O${level}`,
   `${process.arch === "x64" ? "-march" : "-mcpu"}=${cpu}`,
   "-Wno-override-module",
+  ...(debugInfo ? ["-g"] : []),
 ];
 
 export const linkFlags = ({ object, runner }: Runtime): string[] => [
@@ -64,7 +70,11 @@ const TEXT_STAGES: readonly TextStage[] = [
       ...locations,
     ],
   },
-  { name: "lower", suffix: ".llvm.mlir", flags: (_, locations) => [...LOWERING_FLAGS, VERIFY_ONCE, ...locations] },
+  {
+    name: "lower",
+    suffix: ".llvm.mlir",
+    flags: ({ options }, locations) => [...new Set([...loweringFlags(options), VERIFY_ONCE, ...locations])],
+  },
   { name: "translate", suffix: ".ll", flags: () => ["--mlir-to-llvmir"] },
 ];
 
@@ -97,25 +107,32 @@ interface Link {
 
 function textLinks(job: Job, lastStage: number): Link[] {
   const { input, options } = job;
+  // A debugger may run in any folder, and has only this name to find the source by.
+  const source = options.debugInfo && !input.receive ? resolve(input.word) : input.word;
   return TEXT_STAGES.slice(input.firstStage - 1, lastStage).map(({ name, suffix, flags }, index) => {
     // Stage 2 turns the locations that a program reports into strings. Only foreign IR can be at fault after it.
-    const locations = input.firstStage === 2 && STAGES[name].number < lastStage ? [DEBUG_INFO] : [];
-    const command = commandFor(name, options, [...(index === 0 ? [input.word] : []), ...flags(job, locations)]);
+    const mayBeBlamed = input.firstStage === 2 && STAGES[name].number < lastStage;
+    const locations = mayBeBlamed || options.debugInfo ? [DEBUG_INFO] : [];
+    const command = commandFor(name, options, [...(index === 0 ? [source] : []), ...flags(job, locations)]);
     return { command, product: workFile(input, suffix), stdout: workFile(input, suffix) };
   });
 }
 
-/** One pipe; or for --keep, a stage at a time, so that all that came before a failure is kept. */
-function stepsOf(links: readonly Link[], { input: { receive }, options: { keep } }: Job): Step[] {
+/** One pipe; or a stage at a time: for --time, and for --keep, so that all that came before a failure is kept. */
+function stepsOf(links: readonly Link[], { input: { receive }, options: { keep, time } }: Job): Step[] {
   const pipe = (joined: readonly Link[], stdin = receive?.to): Step => ({
     kind: "pipe",
     commands: joined.map(({ command }) => command),
     stdin,
     stdout: joined.at(-1)?.stdout,
   });
-  const steps = keep
-    ? links.flatMap((link, index) => [pipe([link], links[index - 1]?.product), deliverInto(keep, link.product)])
-    : [pipe(links)];
+  const steps =
+    keep || time
+      ? links.flatMap((link, index) => [
+          pipe([link], links[index - 1]?.product),
+          ...(keep ? [deliverInto(keep, link.product)] : []),
+        ])
+      : [pipe(links)];
   return receive ? [receive, ...steps] : steps;
 }
 

@@ -6,6 +6,7 @@ import type { Type } from "../ir/interned.ts";
 import type { Operation } from "../ir/operation.ts";
 import type { Value } from "../ir/value.ts";
 import { indexByRoot, type Pattern, Rewriter, type Rewritten, rule } from "./pattern.ts";
+import { rewriteWatcher } from "./watch-rewrites.ts";
 
 export interface TypeConverter {
   /** Gives a type that needs no conversion back as it is. */
@@ -138,7 +139,9 @@ export function convert(root: Operation, { patterns, types, isIllegal, backward 
     const candidates = index.get(op.definition);
     const made: Operation[] = [];
     const rewriter = candidates && new ConversionRewriter(op, (each) => made.push(each), bridges);
-    if (rewriter && candidates.some((pattern) => pattern.apply(op, rewriter))) {
+    const fired = rewriter && candidates.find((pattern) => pattern.apply(op, rewriter));
+    if (fired) {
+      rewriteWatcher?.({ kind: "conversion", name: fired.name, op, made });
       const lineage = [...ancestors, op.name];
       for (const each of made) legalize(each, lineage);
     } else if (isIllegal?.(op)) leftovers.set(op, { objections: rewriter?.objections ?? [], ancestors });

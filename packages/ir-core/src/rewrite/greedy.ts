@@ -8,6 +8,7 @@ import type { Operation } from "../ir/operation.ts";
 import type { Value } from "../ir/value.ts";
 import { constantOf, foldOp } from "./fold.ts";
 import { indexByRoot, type Pattern, type RewriteListener, Rewriter } from "./pattern.ts";
+import { rewriteWatcher } from "./watch-rewrites.ts";
 
 /** Rules that undo one another are reported after this many rewrites for each op. */
 const MOST_REWRITES_PER_OP = 100;
@@ -29,13 +30,18 @@ class GreedyDriver implements RewriteListener {
   private readonly queued = new Set<Operation>();
   /** Ops that are touched often wait until the worklist is empty. Those with regions cost most, and wait longest. */
   private readonly deferred = [new Set<Operation>(), new Set<Operation>()];
+  /** By the rewrite in hand, while anything watches. */
+  private made: Operation[] = [];
 
   constructor(
     private readonly patterns: ReadonlyMap<OpDefinition, readonly Pattern[]>,
     private readonly registry: Registry,
   ) {}
 
-  readonly inserted = (op: Operation): void => op.walk((each) => this.enqueue(each));
+  readonly inserted = (op: Operation): void => {
+    if (rewriteWatcher) this.made.push(op);
+    op.walk((each) => this.enqueue(each));
+  };
 
   erasing(erased: Operation): void {
     erased.walk((op) => {
@@ -91,8 +97,10 @@ class GreedyDriver implements RewriteListener {
 
   private simplify(op: Operation): boolean {
     const rewriter = new Rewriter(op, this);
+    if (rewriteWatcher) this.made = [];
     if (isDead(op)) {
       rewriter.erase(op);
+      rewriteWatcher?.({ kind: "dead", op, made: [] });
       return true;
     }
     if (op.has(commutative) && constantOf(op.uses[0].value) && !constantOf(op.uses[1].value)) {
@@ -100,8 +108,10 @@ class GreedyDriver implements RewriteListener {
     }
     const { operands } = op;
     const folded = foldOp(op, rewriter, this.registry);
+    const fired = folded ? undefined : this.patterns.get(op.definition)?.find((pattern) => pattern.apply(op, rewriter));
     if (folded) rewriter.replace(op, folded);
-    else if (!this.patterns.get(op.definition)?.some((pattern) => pattern.apply(op, rewriter))) return false;
+    else if (!fired) return false;
+    rewriteWatcher?.({ kind: fired ? "rule" : "fold", name: fired?.name, op, made: this.made });
     if (op.block) {
       // It was changed in place, and may have let go of an operand.
       for (const { definingOp } of operands) this.defer(definingOp);

@@ -1,6 +1,6 @@
 import { isolatedFromAbove } from "../define/traits.ts";
 import { verify } from "../define/verifier.ts";
-import { DiagnosticError, note } from "../ir/diagnostic.ts";
+import { type Diagnostic, DiagnosticError, note } from "../ir/diagnostic.ts";
 import { didYouMean } from "../ir/nearest.ts";
 import type { Operation } from "../ir/operation.ts";
 import type { OptionValues, Pass, PassContext, PassOption } from "./pass.ts";
@@ -18,6 +18,9 @@ export class PipelineError extends Error {}
 
 /** A pass threw something other than a diagnostic. */
 export class PassCrash extends Error {
+  /** What to say after the crash itself. */
+  readonly notes: Diagnostic[] = [];
+
   constructor(pass: Pass, cause: unknown) {
     super(`in the pass --${pass.name}`, { cause });
   }

@@ -38,6 +38,8 @@ export class Rewriter extends Builder {
 
 export interface Pattern<R extends Rewriter = Rewriter> {
   readonly root: OpDefinition;
+  /** For --trace-rewrites. */
+  readonly name?: string;
   /** Whether it changed anything. */
   readonly apply: (op: Operation, rewriter: R) => boolean;
 }
@@ -57,6 +59,16 @@ export function rule<View, Named, R extends Rewriter = Rewriter>(
     return true;
   };
   return { root, apply };
+}
+
+/** Names each pattern, or each of a list, after its key: `dropEmptyLoop` is `drop-empty-loop`. */
+export function named<R extends Rewriter>(
+  patterns: Readonly<Record<string, Pattern<R> | readonly Pattern<R>[]>>,
+): Pattern<R>[] {
+  return Object.entries(patterns).flatMap(([key, members]) => {
+    const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    return [members].flat().map((pattern) => ({ ...pattern, name }));
+  });
 }
 
 /** Patterns by the op that they match, each list in the order given. */

@@ -34,6 +34,9 @@ function partsOf([definition, ...parts]: OpTerm): {
   };
 }
 
+const termText = (term: Term): string =>
+  typeof term === "object" ? `${term[0].name}(${partsOf(term).operands.map(termText).join(", ")})` : String(term);
+
 function isConstant(value: Value, wanted: number): boolean {
   const constant = constantOf(value);
   const number = constant instanceof DenseElementsAttr ? constant.splat : constant;
@@ -96,7 +99,7 @@ export function simplify(
       (typeof replacement !== "string" || bound[replacement].type === type) && build(replacement, bound, rewriter, type)
     );
   };
-  return rule(pattern[0], (view, rewriter) => {
+  const made = rule(pattern[0], (view, rewriter) => {
     const { op } = view as { op: Operation };
     for (const bound of matchOp(pattern, op, {})) {
       const outcome = where(bound, op) && replace(bound, rewriter, op);
@@ -104,4 +107,8 @@ export function simplify(
     }
     return undefined;
   });
+  return {
+    ...made,
+    name: termText(pattern) + (typeof replacement === "function" ? "" : ` = ${termText(replacement)}`),
+  };
 }

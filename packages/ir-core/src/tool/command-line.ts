@@ -119,3 +119,7 @@ export function parseFilterCommandLine<Options>(
   process.exitCode = 2;
   return undefined;
 }
+
+/** The word as a shell would have to be given it. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

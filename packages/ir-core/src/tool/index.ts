@@ -1,5 +1,6 @@
 export { cac } from "cac";
 export { didYouMean } from "../ir/nearest.ts";
+export * from "./cache-root.ts";
 export * from "./chunks.ts";
 export * from "./command-line.ts";
 export * from "./engine.ts";

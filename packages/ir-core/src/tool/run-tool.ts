@@ -26,6 +26,7 @@ function explain(tool: string, error: unknown, { report }: Reporter): number {
   const [place, cause] = error instanceof PassCrash ? [` ${error.message}`, error.cause] : ["", error];
   const trace = cause instanceof Error ? cause.stack : cause;
   report({ severity: "error", message: `internal error${place}; this is a bug in ${tool}\n${trace}` });
+  if (error instanceof PassCrash) error.notes.forEach(report);
   return EXIT.internalError;
 }
 

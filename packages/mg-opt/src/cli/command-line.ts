@@ -21,6 +21,20 @@ export interface Options extends ChunkOptions {
   showDialects: boolean;
   printDialectDocs: Text;
   printPassDocs: boolean;
+  mlirPrintIrBefore: Text;
+  mlirPrintIrAfter: Text;
+  mlirPrintIrBeforeAll: boolean;
+  mlirPrintIrAfterAll: boolean;
+  mlirPrintIrAfterChange: boolean;
+  mlirPrintIrAfterFailure: boolean;
+  mlirPrintIrModuleScope: boolean;
+  mlirPrintIrTreeDir: Text;
+  printDiff: boolean;
+  traceRewrites: boolean;
+  mlirTiming: boolean;
+  mlirPassStatistics: boolean;
+  mlirPassPipelineCrashReproducer: Text;
+  runReproducer: boolean;
 }
 
 const OPTIONS = [
@@ -33,6 +47,20 @@ const OPTIONS = [
   ["--mlir-print-debuginfo", "Print locations"],
   ["--mlir-print-local-scope", "Print no aliases"],
   ["--mlir-elide-elementsattrs-if-larger <count>", "Leave out the elements of larger constants"],
+  ["--mlir-print-ir-before <passes>", "Print the IR before these passes, named with commas between"],
+  ["--mlir-print-ir-after <passes>", "Print the IR after these passes"],
+  ["--mlir-print-ir-before-all", "Print the IR before each pass"],
+  ["--mlir-print-ir-after-all", "Print the IR after each pass"],
+  ["--mlir-print-ir-after-change", "Print it only after a pass that changed it"],
+  ["--mlir-print-ir-after-failure", "Print it only after a pass that failed"],
+  ["--mlir-print-ir-module-scope", "Print the whole module, even for a pass that runs on a part"],
+  ["--mlir-print-ir-tree-dir <dir>", "Write each of those prints to a file in this folder"],
+  ["--print-diff", "Print what each pass changed"],
+  ["--trace-rewrites", "Print each rule, fold and conversion that fired, and where"],
+  ["--mlir-timing", "Print the time of each pass"],
+  ["--mlir-pass-statistics", "Print how many ops each pass added, removed and rewrote"],
+  ["--mlir-pass-pipeline-crash-reproducer <file>", "If a pass fails, write its reproducer here, not in the cache"],
+  ["--run-reproducer", "Run the passes that the input, a reproducer, names"],
   ["--mlir-disable-threading", "Accepted for mlir-opt's sake: passes always run on one thread"],
   ["--allow-unregistered-dialect", "Let ops, types and attributes of unknown dialects through"],
   ["--load-dialect-plugin <file>", "Load the dialects and passes of a JavaScript module"],

@@ -24,7 +24,11 @@ export function blamePlugin(error: unknown, files: readonly string[]): unknown {
   for (const frame of cause.stack?.split("\n") ?? []) {
     const file = files.find((each) => decodeURI(frame.replaceAll(/%(?![\dA-F]{2})/g, "%25")).includes(resolve(each)));
     const place = /(:\d+(?::\d+)?)\)?$/.exec(frame)?.[1] ?? "";
-    if (file) return new ToolError(`in the plugin ${file}${place}: ${cause.message}`);
+    if (!file) continue;
+    const message = `in the plugin ${file}${place}: ${cause.message}`;
+    return error instanceof core.PassCrash
+      ? new core.DiagnosticError([{ severity: "error", message }, ...error.notes])
+      : new ToolError(message);
   }
   return error;
 }

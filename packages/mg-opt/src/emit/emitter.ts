@@ -1,4 +1,12 @@
-import { type Block, type Builder, type OpDefinition, pure, type Type, type Value } from "@mountain-goat/ir-core";
+import {
+  type Block,
+  type Builder,
+  type Location,
+  type OpDefinition,
+  pure,
+  type Type,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { scf } from "@mountain-goat/ir-core/dialects";
 import { FloatMath } from "./float-math.ts";
 import { type Index, IndexMath } from "./index-math.ts";
@@ -41,6 +49,15 @@ export class Emitter {
     this.scopes.push(new Map());
     const result = write();
     this.scopes.pop();
+    this.builder = outer;
+    return result;
+  }
+
+  /** What `write` makes is told, in a debugger or a profile, as coming from `location`. */
+  from<T>(location: Location, write: () => T): T {
+    const outer = this.builder;
+    this.builder = outer.located(location);
+    const result = write();
     this.builder = outer;
     return result;
   }

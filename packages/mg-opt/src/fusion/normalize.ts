@@ -7,6 +7,7 @@ import {
   definePass,
   denseAttr,
   elementCount,
+  named,
   type Pattern,
   rewriteGreedily,
   rule,
@@ -156,38 +157,38 @@ const commonPower = rule(mg.Pow, ({ lhs, rhs, result }, b) =>
   lhs.type === result.type ? POWERS.get(numberOf(rhs))?.(new Algebra(b), lhs) : undefined,
 );
 
-const NORMALIZATIONS: readonly Pattern[] = [
-  rule(mg.Constant, ({ value, result }, b) => {
+const NORMALIZATIONS: readonly Pattern[] = named({
+  splatAsBroadcast: rule(mg.Constant, ({ value, result }, b) => {
     if (!value.splat || result.type.rank === 0) return undefined;
     return b.value(mg.Broadcast, {
       input: b.value(mg.Constant, { value: denseAttr(mg.scalarType, [value.splat]) }),
       result: result.type,
     });
   }),
-  rule(mg.Transpose, ({ input, result }, b) =>
+  transposeAsPermute: rule(mg.Transpose, ({ input, result }, b) =>
     b.value(mg.Permute, { input, permutation: mg.swapLastTwo(axesOf(input)), result: result.type }),
   ),
-  rule(mg.Reshape, ({ input, sizes, result }, b) =>
+  reshapeOfScalar: rule(mg.Reshape, ({ input, sizes, result }, b) =>
     input.type.rank === 0 && result.type.rank > 0 && !result.type.shape.includes(DYNAMIC)
       ? b.value(mg.Broadcast, { input, sizes, result: result.type })
       : undefined,
   ),
   commonPower,
-  rule(
+  dropFactorOfOne: rule(
     mg.Scalar,
     ({ op, input, value, result }, b) =>
       value === 1 && op.attributes.op === stringAttr("mul") && castTo(b, input, result),
   ),
-  skipping(mg.Reshape),
-  skipping(mg.Broadcast),
-  ...SINGLE_ELEMENTS,
+  skipReshape: skipping(mg.Reshape),
+  skipBroadcast: skipping(mg.Broadcast),
+  accessOneElement: SINGLE_ELEMENTS,
   reduceRowsFirst,
   outerProduct,
   productWithVector,
   sumOverRows,
   reduceOuterAxis,
   permuteInPlace,
-];
+});
 
 export const normalizePass = definePass({
   name: "mg-normalize",

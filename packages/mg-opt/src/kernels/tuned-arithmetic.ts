@@ -81,7 +81,10 @@ const TUNED = new Map<OpDefinition, Tuning>([
 /** For an elementwise op, or a view that leaves each row in its place. */
 export function computeTuned(e: VectorEmitter, op: Operation, lanes: Evaluator): Value {
   if (!isElementwise(op)) return lanes.elementsOf(op.uses[0].value);
-  return TUNED.get(op.definition)?.(e, op, lanes) ?? computeElement(e.float, op, op.operands.map(lanes.elementsOf));
+  return e.from(
+    op.location,
+    () => TUNED.get(op.definition)?.(e, op, lanes) ?? computeElement(e.float, op, op.operands.map(lanes.elementsOf)),
+  );
 }
 
 /** `total`, with the tensor's elements reduced into it. */

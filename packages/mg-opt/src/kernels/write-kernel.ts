@@ -85,7 +85,7 @@ function writeBlock(
   for (const value of stages.gathered)
     copyMatrix(e, inMemory.get(value) as Matrix, homeFor(value), rows, widthOf(value));
   for (const { products: productOps, rowOps } of stages.list) {
-    productOps.forEach(multiply);
+    for (const op of productOps) e.from(op.location, () => multiply(op));
     const sources = new Map(inMemory);
     const copied = [...unwritten.keys()].filter((value) => sources.has(value) || layout.uniforms.has(value));
     const computed = rowOps
@@ -111,7 +111,12 @@ export function writeKernel(e: VectorEmitter, layout: Layout, scratch: Scratch):
   const products = new Map(
     [...shapes].map(([op, shape]) => [
       op,
-      { shape, source: panelSource(e, shape, layout.factors.get(op) as Operand, { batch, isOneBlock }, scratch) },
+      {
+        shape,
+        source: e.from(op.location, () =>
+          panelSource(e, shape, layout.factors.get(op) as Operand, { batch, isOneBlock }, scratch),
+        ),
+      },
     ]),
   );
   const spans = index.ceilDiv(layout.rows, blocking.span);

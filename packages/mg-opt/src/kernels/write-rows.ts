@@ -59,7 +59,9 @@ class RowWriter {
       step: (chunk, carried) => {
         if (!chunk.mask) this.prefetch(pass, chunk);
         const lanes = this.evaluator(pass, chunk);
-        const next = totals.map(({ value, rule }, i) => accumulate(e, rule, carried[i], value, lanes));
+        const next = totals.map(({ value, rule, result }, i) =>
+          e.from(result.location, () => accumulate(e, rule, carried[i], value, lanes)),
+        );
         this.store(sinks, chunk, lanes);
         return next.map((total, i) => (chunk.mask ? e.float.select(chunk.mask, total, carried[i]) : total));
       },

@@ -1,11 +1,11 @@
 import { UsageError, writeOutput } from "@mountain-goat/ir-core/tool";
 import { type Options, optionsIn, TARGET_OPTIONS } from "../options.ts";
 import { compiledRuntime } from "../runtime.ts";
-import { compileFlags, LOWERING_FLAGS, linkFlags, userFlags } from "../stages.ts";
+import { compileFlags, linkFlags, loweringFlags, userFlags } from "../stages.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const ANSWERS: Readonly<Record<string, (options: Options) => Promise<readonly string[]>>> = {
-  lower: async () => LOWERING_FLAGS,
+  lower: async (options) => loweringFlags(options),
   link: async (options) => [
     ...compileFlags(options),
     ...linkFlags(await compiledRuntime(options.swaps)),

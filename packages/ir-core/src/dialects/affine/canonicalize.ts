@@ -1,7 +1,7 @@
 import { type OpDefinition, SEGMENT_SIZES } from "../../define/op.ts";
 import { type AffineMap, integerSet } from "../../ir/affine-map.ts";
 import { sameElements } from "../../ir/value.ts";
-import { type Pattern, rule } from "../../rewrite/pattern.ts";
+import { named, type Pattern, rule } from "../../rewrite/pattern.ts";
 import { seeThroughCasts } from "../memref/canonicalize.ts";
 import { dropEmptyElse, hasEmptyBody, resultsOfEmptyLoop } from "../shared/regions.ts";
 import type { Application } from "./application.ts";
@@ -65,12 +65,12 @@ const simplifyCondition = rule(If, (view, rewriter) => {
 
 const ACCESSES = [Load, Store, VectorLoad, VectorStore];
 
-export const canonicalizations = [
-  ...[Apply, ...ACCESSES].map((definition) => simplifyMap(definition)),
-  ...ACCESSES.map((definition) => seeThroughCasts(definition)),
-  simplifyMap(Min, (bound) => simplifiedBound(bound, Math.min)),
-  simplifyMap(Max, (bound) => simplifiedBound(bound, Math.max)),
+export const canonicalizations = named({
+  simplifyMap: [Apply, ...ACCESSES].map((definition) => simplifyMap(definition)),
+  seeThroughCasts: ACCESSES.map((definition) => seeThroughCasts(definition)),
+  simplifyMin: simplifyMap(Min, (bound) => simplifiedBound(bound, Math.min)),
+  simplifyMax: simplifyMap(Max, (bound) => simplifiedBound(bound, Math.max)),
   simplifyBounds,
   dropTrivialLoop,
   simplifyCondition,
-];
+});

@@ -3,7 +3,7 @@ import { integerAttr } from "../../ir/attributes.ts";
 import { IntegerType, i1 } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { constantOf } from "../../rewrite/fold.ts";
-import { type Pattern, type Rewriter, rule } from "../../rewrite/pattern.ts";
+import { named, type Pattern, type Rewriter, rule } from "../../rewrite/pattern.ts";
 import { ExtSI, ExtUI, IndexCast, TruncI } from "./casts.ts";
 import { CmpI, type IntegerPredicate, Select } from "./compare.ts";
 import { constant, splatAttr } from "./constant.ts";
@@ -159,14 +159,14 @@ const dropUnusedHalf = WIDE_TO_PLAIN.map(
   }),
 );
 
-export const canonicalizations = [
-  ...mergeOffsets,
+export const canonicalizations = named({
+  mergeOffsets,
   mergeFactors,
   subtractInsteadOfNegating,
   constantOnTheRight,
   invertComparison,
   simplifySelect,
-  ...cancelSigns,
-  ...mergeCasts,
-  ...dropUnusedHalf,
-];
+  cancelSigns,
+  mergeCasts,
+  dropUnusedHalf,
+});

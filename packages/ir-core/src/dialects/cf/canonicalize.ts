@@ -2,7 +2,7 @@ import type { Block } from "../../ir/block.ts";
 import { blockOf } from "../../ir/builder.ts";
 import { sameElements, type Value } from "../../ir/value.ts";
 import { constantIntegerOf } from "../../rewrite/fold.ts";
-import { rule } from "../../rewrite/pattern.ts";
+import { named, rule } from "../../rewrite/pattern.ts";
 import { Select } from "../arith/compare.ts";
 import { uniformIntegerOf } from "../arith/folding.ts";
 import { Assert, Branch, branch, branchIf, buildSwitch, CondBranch, type Edge, edgesOf, Switch } from "./ops.ts";
@@ -90,4 +90,9 @@ const simplifySwitch = rule(Switch, ({ op, flag, case_values }, rewriter) => {
   return !isSame && buildSwitch(rewriter, flag, fallback, cases).results;
 });
 
-export const canonicalizations = [dropTrueAssertion, simplifyBranch, simplifyCondBranch, simplifySwitch];
+export const canonicalizations = named({
+  dropTrueAssertion,
+  simplifyBranch,
+  simplifyCondBranch,
+  simplifySwitch,
+});

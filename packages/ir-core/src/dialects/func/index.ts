@@ -1,4 +1,5 @@
 import { type Dialect, opsIn } from "../../define/dialect.ts";
+import { named } from "../../rewrite/pattern.ts";
 import * as ops from "./ops.ts";
 
 export * from "./ops.ts";
@@ -8,5 +9,5 @@ export const dialect: Dialect = {
   name: "func",
   summary: "Functions and calls.",
   ops: opsIn(ops),
-  canonicalizations: [ops.callKnownFunctionDirectly],
+  canonicalizations: named({ callKnownFunctionDirectly: ops.callKnownFunctionDirectly }),
 };

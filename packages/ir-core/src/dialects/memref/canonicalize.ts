@@ -3,7 +3,7 @@ import { stridedLayoutOf } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { isStatic, MemRefType, type Shape } from "../../ir/types.ts";
 import { sameElements, type Value } from "../../ir/value.ts";
-import { type Pattern, rule } from "../../rewrite/pattern.ts";
+import { named, type Pattern, rule } from "../../rewrite/pattern.ts";
 import { indexConstant } from "../arith/constant.ts";
 import { dynamicPart, staticPart, withConstants } from "../shared/mixed-list.ts";
 import { sizesOf } from "../shared/shaped.ts";
@@ -117,14 +117,16 @@ const useStaticMetadata = rule(ExtractStridedMetadata, ({ op, source: { type } }
   return changed;
 });
 
-export const canonicalizations = [
-  ...[Load, Store, Prefetch, Dealloc, Dim, ReinterpretCast].map((definition) => seeThroughCasts(definition)),
-  seeThroughCasts(Copy, losesNothing),
-  ...allocateConstantSizes,
-  ...dropUnreadMemory,
+export const canonicalizations = named({
+  seeThroughCasts: [Load, Store, Prefetch, Dealloc, Dim, ReinterpretCast].map((definition) =>
+    seeThroughCasts(definition),
+  ),
+  copyThroughCasts: seeThroughCasts(Copy, losesNothing),
+  allocateConstantSizes,
+  dropUnreadMemory,
   dropIdleCopy,
   mergeCasts,
   sharpenSubView,
   reinterpretOnce,
   useStaticMetadata,
-];
+});

@@ -4,7 +4,7 @@ import type { Operation } from "../../ir/operation.ts";
 import { DYNAMIC, isStaticShape, type TensorType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { constantIntegerOf } from "../../rewrite/fold.ts";
-import { type Pattern, rule } from "../../rewrite/pattern.ts";
+import { named, type Pattern, rule } from "../../rewrite/pattern.ts";
 import { type Bindings, simplify } from "../../rewrite/term-rule.ts";
 import { Neg, Relu } from "./elementwise.ts";
 import { Slice } from "./indexing.ts";
@@ -35,24 +35,30 @@ export const canonicalizations: readonly Pattern[] = [
   simplify([Neg, [Neg, "x"]], "x", checksNothing),
   simplify([Relu, [Relu, "x"]], [Relu, "x"], checksNothing),
   simplify([Permute, "x"], "x", (_, op) => Permute.view(op).permutation.every((axis, i) => axis === i)),
-  rule(Permute, ({ input, permutation, result }, b) => {
-    const inner = definedBy(input, Permute);
-    if (!inner?.permutation.every((axis, i) => inner.input.type.shape[axis] === input.type.shape[i])) return undefined;
-    return b.value(Permute, {
-      input: inner.input,
-      permutation: permutation.map((axis) => inner.permutation[axis]),
-      result: result.type,
-    });
+  ...named({
+    mergePermutations: rule(Permute, ({ input, permutation, result }, b) => {
+      const inner = definedBy(input, Permute);
+      if (!inner?.permutation.every((axis, i) => inner.input.type.shape[axis] === input.type.shape[i]))
+        return undefined;
+      return b.value(Permute, {
+        input: inner.input,
+        permutation: permutation.map((axis) => inner.permutation[axis]),
+        result: result.type,
+      });
+    }),
+    simplifyReshape: resizeRules(Reshape),
+    simplifyBroadcast: resizeRules(Broadcast),
+    dropTrueEquality: rule(CheckEqual, ({ first, second }) => {
+      const [a, b] = [first, second].map((size) => constantIntegerOf(size) ?? size);
+      return a === b && [];
+    }),
+    dropTrueBound: rule(
+      CheckAtMost,
+      ({ first, second }) =>
+        (constantIntegerOf(first) ?? Number.NaN) <= (constantIntegerOf(second) ?? Number.NaN) && [],
+    ),
+    dropWholeSlice: rule(Slice, ({ input, result }) =>
+      input.type === result.type && areStatic(input) ? input : undefined,
+    ),
   }),
-  ...resizeRules(Reshape),
-  ...resizeRules(Broadcast),
-  rule(CheckEqual, ({ first, second }) => {
-    const [a, b] = [first, second].map((size) => constantIntegerOf(size) ?? size);
-    return a === b && [];
-  }),
-  rule(
-    CheckAtMost,
-    ({ first, second }) => (constantIntegerOf(first) ?? Number.NaN) <= (constantIntegerOf(second) ?? Number.NaN) && [],
-  ),
-  rule(Slice, ({ input, result }) => (input.type === result.type && areStatic(input) ? input : undefined)),
 ];

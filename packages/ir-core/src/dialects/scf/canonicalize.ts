@@ -3,7 +3,7 @@ import type { Operation } from "../../ir/operation.ts";
 import { TensorType } from "../../ir/types.ts";
 import { typesOf, type Value } from "../../ir/value.ts";
 import { constantIntegerOf } from "../../rewrite/fold.ts";
-import { type Rewriter, rule } from "../../rewrite/pattern.ts";
+import { named, type Rewriter, rule } from "../../rewrite/pattern.ts";
 import { negatedCondition } from "../arith/canonicalize.ts";
 import { Select } from "../arith/compare.ts";
 import { uniformIntegerOf } from "../arith/folding.ts";
@@ -121,15 +121,15 @@ const inlineOneBlock = rule(
   ({ region: { entry } }, rewriter) => !entry.next && Yield.is(entry.last) && rewriter.inline(entry, []),
 );
 
-export const canonicalizations = [
+export const canonicalizations = named({
   dropTrivialLoop,
   dropIdleIterArgs,
   dropParallelWithNoTrips,
   takeKnownBranch,
   dropUnusedResults,
   selectInsteadOfYielding,
-  rule(If, dropEmptyElse),
+  dropEmptyElse: rule(If, dropEmptyElse),
   swapNegatedBranches,
   takeKnownCase,
   inlineOneBlock,
-];
+});

@@ -1,6 +1,6 @@
 import { definedBy } from "../../define/op.ts";
 import { DYNAMIC, TensorType } from "../../ir/types.ts";
-import { rule } from "../../rewrite/pattern.ts";
+import { named, rule } from "../../rewrite/pattern.ts";
 import { dynamicPart, staticPart, withConstants } from "../shared/mixed-list.ts";
 import { knowsAsMuch, sizesOf } from "../shared/shaped.ts";
 import { Cast, canCast, Dim, Empty, Extract } from "./ops.ts";
@@ -41,4 +41,10 @@ const extractOfCast = rule(Extract, ({ tensor, indices }, rewriter) => {
   return original?.type instanceof TensorType && rewriter.value(Extract, { tensor: original, indices });
 });
 
-export const canonicalizations = [mergeCasts, castOfEmpty, emptyOfConstantSizes, dimOfCast, extractOfCast];
+export const canonicalizations = named({
+  mergeCasts,
+  castOfEmpty,
+  emptyOfConstantSizes,
+  dimOfCast,
+  extractOfCast,
+});

@@ -3,7 +3,7 @@ import { stridedLayoutOf } from "../../ir/attributes.ts";
 import type { MemRefType } from "../../ir/types.ts";
 import { sameElements, type Value } from "../../ir/value.ts";
 import { constantIntegerOf } from "../../rewrite/fold.ts";
-import { rule } from "../../rewrite/pattern.ts";
+import { named, rule } from "../../rewrite/pattern.ts";
 import { uniformIntegerOf } from "../arith/folding.ts";
 import { seeThroughCasts } from "../memref/canonicalize.ts";
 import { Load, MaskedLoad, MaskedStore, Store } from "./memory.ts";
@@ -63,12 +63,14 @@ const mergeExtracts = rule(Extract, (outer, rewriter) => {
   return rewriter.value(Extract, { vector: inner.vector, ...position, result: outer.result.type });
 });
 
-export const canonicalizations = [
-  ...[Load, Store, MaskedLoad, MaskedStore].map((definition) => seeThroughCasts(definition, isContiguous)),
+export const canonicalizations = named({
+  seeThroughCasts: [Load, Store, MaskedLoad, MaskedStore].map((definition) =>
+    seeThroughCasts(definition, isContiguous),
+  ),
   maskOfConstants,
   unmaskLoad,
   unmaskStore,
-  ...mergeRepeats,
+  mergeRepeats,
   mergeTransposes,
   mergeExtracts,
-];
+});
