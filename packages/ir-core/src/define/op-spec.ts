@@ -51,6 +51,8 @@ export interface Behaviour<View> {
   fold?(view: View): Folded;
   /** For an op of one result: by operand, its cotangent, given the result's and the arithmetic of the pass that asks. */
   readonly derivative?: Readonly<Record<string, (view: never, cotangent: never, arithmetic: never) => unknown>>;
+  /** For the interpreter: the result, or a list of several, given the operands and attributes as plain values by name. */
+  evaluate?(fields: never, run: { op: Operation; print(text: string): void; fail(message: string): never }): unknown;
   /** Without this or a trait that says so, the op may do anything. */
   effects?(view: View): readonly Effect[];
   /** Whether it may run where it would not have: it can neither trap nor hang. By default, so may a pure op. */
