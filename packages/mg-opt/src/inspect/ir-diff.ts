@@ -69,10 +69,10 @@ interface Row {
 /** Lines of one shape are the same only if each name in them stands for the same value. */
 function rowsOf(before: readonly string[], after: readonly string[], pairs: readonly Pair[]): Row[] {
   const rows: Row[] = [];
-  /** For each side, what its names stand for now. Names that matched lines define stand for one thing. */
+  /** For each side, what its names stand for now. Those that two matched lines define stand for one thing. */
   const [was, is] = [new Map<string, string>(), new Map<string, string>()];
-  const define = (meanings: Map<string, string>, line: string, where: string): void => {
-    for (const [k, name] of definedIn(line).entries()) meanings.set(name, `${where}.${k}`);
+  const define = (meanings: Map<string, string>, line: string, match?: number): void => {
+    for (const [k, name] of definedIn(line).entries()) meanings.set(name, match === undefined ? name : `${match}.${k}`);
   };
   const meaningOf = (meanings: Map<string, string>, line: string): string =>
     line.replace(NAME, (name) => meanings.get(name) ?? name);
@@ -85,11 +85,11 @@ function rowsOf(before: readonly string[], after: readonly string[], pairs: read
     added = [];
   };
   for (const [old, now] of [...pairs, [before.length, after.length]]) {
-    for (; i < old; remove()) define(was, before[i], `-${i}`);
-    for (; j < now; add()) define(is, after[j], `+${j}`);
+    for (; i < old; remove()) define(was, before[i]);
+    for (; j < now; add()) define(is, after[j]);
     if (old === before.length) break;
-    define(was, before[i], `${i}`);
-    define(is, after[j], `${i}`);
+    define(was, before[i], i);
+    define(is, after[j], i);
     if (meaningOf(was, before[i]) === meaningOf(is, after[j])) {
       flush();
       rows.push({ mark: " ", text: after[j], place: [i++, j++] });
