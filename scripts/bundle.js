@@ -1,11 +1,13 @@
-// Bundles each named tool (all four by default) and compiles it to bytecode, which keeps its start-up near Node's own.
+// Bundles each named tool (all by default) and compiles it to bytecode, which keeps its start-up near Node's own.
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
 
-const TOOLS = ["mgfront", "mg-opt", "mg-translate", "mgc"];
+const TOOLS = ["mgfront", "mg-opt", "mg-translate", "mgc", "mg-run", "mg-reduce"];
+/** The tools that another's package ships. */
+const PACKAGE_OF = { "mg-run": "mg-opt", "mg-reduce": "mg-opt" };
 const named = process.argv.slice(2);
 
 /** Of every function, where V8 would wait for each one's first call. */
@@ -17,11 +19,12 @@ function bytecodeOf(filename) {
 }
 
 async function bundle(tool) {
-  const folder = join(import.meta.dirname, "../packages", tool);
-  const outfile = join(folder, "dist/bundle.js");
+  const folder = join(import.meta.dirname, "../packages", PACKAGE_OF[tool] ?? tool);
+  const [entry, dist] = tool in PACKAGE_OF ? [`src/cli/${tool}.ts`, `dist/${tool}`] : ["src/cli.ts", "dist"];
+  const outfile = join(folder, dist, "bundle.js");
   await build({
     absWorkingDir: folder,
-    entryPoints: ["src/cli.ts"],
+    entryPoints: [entry],
     outfile,
     bundle: true,
     platform: "node",
@@ -34,7 +37,7 @@ async function bundle(tool) {
     logLevel: "warning",
   });
   writeFileSync(`${outfile}.bytecode`, bytecodeOf(outfile));
-  copyFileSync(join(import.meta.dirname, "launcher.cjs"), join(folder, "dist/cli.cjs"));
+  copyFileSync(join(import.meta.dirname, "launcher.cjs"), join(folder, dist, "cli.cjs"));
 }
 
 for (const { status, reason } of await Promise.allSettled((named.length > 0 ? named : TOOLS).map(bundle))) {

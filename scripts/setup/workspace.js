@@ -5,13 +5,17 @@ import { attempt, executables, giveUp, root } from "./shell.js";
 
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
 
+const names = (executables = {}) => String(Object.keys(executables).sort());
+
 function packagesAreInstalled() {
   const record = "node_modules/.package-lock.json";
   if (!existsSync(join(root, record))) return false;
   const installed = readJson(record).packages;
   return Object.entries(readJson("package-lock.json").packages).every(
-    ([path, { version, optional }]) =>
-      path === "" || optional || (path in installed && installed[path].version === version),
+    ([path, { version, optional, bin }]) =>
+      path === "" ||
+      optional ||
+      (path in installed && installed[path].version === version && names(installed[path].bin) === names(bin)),
   );
 }
 

@@ -23,6 +23,7 @@ import {
   UsageError,
   writeOutput,
 } from "@mountain-goat/ir-core/tool";
+import { checkingFor } from "./cli/checking.ts";
 import { commandLine, lastOf, type Options, printOptionsOf, stepsOf } from "./cli/command-line.ts";
 import { Looking } from "./cli/looking.ts";
 import { blamePlugin, loadPlugin, pluginFilesIn } from "./cli/plugins.ts";
@@ -75,6 +76,8 @@ async function main(reporter: Reporter, pluginFiles: readonly string[]): Promise
     ...(options.allowUnregisteredDialect ? ["--allow-unregistered-dialect"] : []),
   ];
 
+  const makeCheck = checkingFor(options, registry, flags);
+
   const transform = (chunk: Chunk, report: (diagnostic: Diagnostic) => void): string => {
     const parseOptions = { ...chunk, registry, allowUnregistered: options.allowUnregisteredDialect };
     const parse = (): Operation => parseModule(chunk.text, parseOptions);
@@ -84,10 +87,19 @@ async function main(reporter: Reporter, pluginFiles: readonly string[]): Promise
     const saved = options.runReproducer ? takeReproducer(module) : undefined;
     const chosen = saved ? stepsOf([], { ...options, passPipeline: saved.pipeline }, passes) : steps;
     const verifyEach = saved?.verifyEach ?? !/^(false|0)$/i.test(lastOf(options.verifyEach) ?? "");
-    const run = { registry, report, log, verifyEach, instruments: looking.instruments() };
+    // Outermost, so that a wrong pass's dump comes before the verdict, and its time is its own.
+    const check = makeCheck?.(report);
+    const run = {
+      registry,
+      report,
+      log,
+      verifyEach,
+      instruments: [...(check ? [check] : []), ...looking.instruments()],
+    };
     const isFailureExpected = options.verifyDiagnostics || options.runReproducer;
     if (isFailureExpected && file === undefined) runPasses(module, chosen, run);
     else runReproducibly(module, chosen, run, { file, flags, parseAgain: parse });
+    check?.finish();
     return looking.timed("Output", () => printOp(module, printOptions)) + (printOptions.localScope ? "" : "\n");
   };
   transformChunks(source, line, reporter, transform);

@@ -27,9 +27,10 @@ function deliver({ from, to, makesFolder }: Deliver, work: string): void {
 /** A failed check has explained itself, and the others are the user's own doing. */
 const QUIET_SIGNALS: readonly string[] = ["SIGABRT", "SIGPIPE", "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
 
-async function execute({ program, args, env }: Execute, work: string): Promise<void> {
+async function execute({ program, isOurs, args, env }: Execute, work: string): Promise<void> {
   const path = spell(program, work);
-  const { child, ended } = start([path, ...args], { env: { ...process.env, ...env }, stdio: "inherit" });
+  const argv = [...(isOurs ? [process.execPath] : []), path, ...args.map((word) => spell(word, work))];
+  const { child, ended } = start(argv, { env: { ...process.env, ...env }, stdio: "inherit" });
   const { status, signal, description } = await ended;
   if (child.pid === undefined) throw new ToolError(`'${path}' ${description}`);
   if (signal && !QUIET_SIGNALS.includes(signal)) process.stderr.write(`mgc: the program ${description}\n`);

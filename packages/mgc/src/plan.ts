@@ -42,8 +42,10 @@ export interface Deliver {
 
 export interface Execute {
   readonly kind: "execute";
-  readonly program: WorkFile;
-  readonly args: readonly string[];
+  readonly program: Word;
+  /** As for a command. */
+  readonly isOurs?: boolean;
+  readonly args: readonly Word[];
   readonly env: Readonly<Record<string, string>>;
 }
 

@@ -1,8 +1,7 @@
 // The options that change what stage 2 does, and the flags that they become.
-import { UsageError } from "@mountain-goat/ir-core/tool";
+import { splitWords, UsageError } from "@mountain-goat/ir-core/tool";
 import { asPathWord } from "./input.ts";
 import { choiceIn, type Line, type OptionHelp, valuesIn } from "./option-values.ts";
-import { splitWords } from "./toolchain.ts";
 
 export const STAGE_TWO_OPTIONS: readonly OptionHelp[] = [
   ["--passes <flags>", "An experiment: stage 2 is the plain lowering and then these passes; -O reaches clang only"],
@@ -25,6 +24,9 @@ function passesIn(line: Line, option: string): string[] {
   return words.map((word) => (word.startsWith("-") ? word : `--${word}`));
 }
 
+export const pluginFlags = (line: Line): string[] =>
+  valuesIn(line, "plugin").flatMap((file) => ["--load-pass-plugin", asPathWord(file)]);
+
 export function stageTwoFlags(line: Line, level: number): string[] {
   const order = choiceIn(line, "matmulOrder", ["ijk", "ikj"]);
   const isExperiment = order !== undefined || valuesIn(line, "passes").length > 0;
@@ -36,7 +38,7 @@ export function stageTwoFlags(line: Line, level: number): string[] {
   ];
   const fastMath = valuesIn(line, "fastMath").at(-1);
   return [
-    ...valuesIn(line, "plugin").flatMap((file) => ["--load-pass-plugin", asPathWord(file)]),
+    ...pluginFlags(line),
     ...passesIn(line, "mgPasses"),
     ...(isExperiment ? plain : [`-O${level}`]),
     ...(fastMath === undefined ? [] : [`--mg-set-fastmath${fastMath && `=flags=${fastMath}`}`]),

@@ -1,10 +1,11 @@
 // The five stages: the flags that each gets, and how they join into steps of a plan.
 import { join, resolve } from "node:path";
+import { splitWords } from "@mountain-goat/ir-core/tool";
 import { type Runtime, systemLibraries } from "@mountain-goat/runtime/build";
 import { asPathWord, type Input } from "./input.ts";
 import type { Options } from "./options.ts";
 import type { Command, Deliver, Step, Word, WorkFile } from "./plan.ts";
-import { programFor, STAGES, type StageName, splitWords } from "./toolchain.ts";
+import { programFor, STAGES, type StageName } from "./toolchain.ts";
 
 /** Stage 3. Upstream's flags only, in an order that suits our mg-opt and MLIR 19 to 21 alike. */
 export const LOWERING_FLAGS: readonly string[] = [
@@ -82,6 +83,8 @@ export interface Job {
   readonly input: Input;
   readonly options: Options;
   readonly isLibrary?: boolean;
+  /** For a reader of the last text that reports faults by their place in the source. */
+  readonly keepsLocations?: boolean;
 }
 
 export function commandFor(name: StageName, { swaps }: Options, args: readonly Word[]): Command {
@@ -112,7 +115,7 @@ function textLinks(job: Job, lastStage: number): Link[] {
   return TEXT_STAGES.slice(input.firstStage - 1, lastStage).map(({ name, suffix, flags }, index) => {
     // Stage 2 turns the locations that a program reports into strings. Only foreign IR can be at fault after it.
     const mayBeBlamed = input.firstStage === 2 && STAGES[name].number < lastStage;
-    const locations = mayBeBlamed || options.debugInfo ? [DEBUG_INFO] : [];
+    const locations = mayBeBlamed || options.debugInfo || job.keepsLocations ? [DEBUG_INFO] : [];
     const command = commandFor(name, options, [...(index === 0 ? [source] : []), ...flags(job, locations)]);
     return { command, product: workFile(input, suffix), stdout: workFile(input, suffix) };
   });

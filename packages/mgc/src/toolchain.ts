@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { basename, delimiter, join, resolve } from "node:path";
-import { ToolError } from "@mountain-goat/ir-core/tool";
+import { splitWords, ToolError } from "@mountain-goat/ir-core/tool";
 import type { Command } from "./plan.ts";
 
 /** Each stage, by the option that swaps it. */
@@ -40,10 +40,6 @@ export function which(name: string): string | undefined {
   return folders.map((folder) => resolve(folder, name)).find(isExecutable);
 }
 
-/** Splits at spaces, except those in quotes. */
-export const splitWords = (text: string): string[] =>
-  (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
-
 export function versionOf({ words, isOurs }: Pick<Program, "words" | "isOurs">): string | undefined {
   const [program, ...args] = isOurs ? [process.execPath, ...words] : words;
   const { status, stdout } = spawnSync(program, [...args, "--version"], { encoding: "utf8" });
@@ -54,13 +50,25 @@ const [OLDEST_CLANG, NEWEST_CLANG] = [18, 40];
 
 export const HOW_TO_GET_CLANG = "`apt-get install clang-18` (or clang-19), or `npm run setup` in the checkout";
 
-function findClang(): string {
+function installedClang(): string | undefined {
   for (let version = OLDEST_CLANG; version <= NEWEST_CLANG; version++) {
     const path = which(`clang-${version}`);
     if (path) return path;
   }
   const path = which("clang");
   if (path && Number.parseInt(versionOf({ words: [path], isOurs: false }) ?? "", 10) >= OLDEST_CLANG) return path;
+  return undefined;
+}
+
+/** One that is named counts, so that a mistake in its name is reported. */
+export const hasClang = ({ clang }: Swaps): boolean =>
+  Boolean(clang || process.env[STAGES.clang.variable] || installedClang());
+
+export const INTERPRETER = join(PACKAGES, "mg-opt/bin/mg-run.cjs");
+
+function findClang(): string {
+  const path = installedClang();
+  if (path) return path;
   throw new ToolError(
     `stage 5 needs clang ${OLDEST_CLANG} or later, and none is on PATH; get one with ${HOW_TO_GET_CLANG}`,
   );

@@ -123,3 +123,7 @@ export function parseFilterCommandLine<Options>(
 /** The word as a shell would have to be given it. */
 export const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** Splits at spaces, except those in quotes. */
+export const splitWords = (text: string): string[] =>
+  (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));

@@ -4,10 +4,11 @@ import { type ChunkOptions, filterCommandLine, UsageError, withChunkOptions } fr
 import manifest from "../../package.json" with { type: "json" };
 import { familyOf, unknownCpu } from "../kernels/target.ts";
 import { LEVELS } from "../pipelines.ts";
+import { CHECKING_OPTIONS, type CheckingOptions } from "./checking.ts";
 
 type Text = string | string[];
 
-export interface Options extends ChunkOptions {
+export interface Options extends ChunkOptions, CheckingOptions {
   cpu: Text;
   passPipeline: Text;
   dumpPassPipeline: boolean;
@@ -43,6 +44,7 @@ const OPTIONS = [
   ["--dump-pass-pipeline", "List the passes on standard error before running them"],
   ["--verify-each [boolean]", "Verify the IR after every pass, as is the default; if false, only after the last"],
   ["--verify-roundtrip", "Check that the input, printed in each form and read again, is the same"],
+  ...CHECKING_OPTIONS,
   ["--mlir-print-op-generic", "Print every op in the generic form"],
   ["--mlir-print-debuginfo", "Print locations"],
   ["--mlir-print-local-scope", "Print no aliases"],

@@ -25,7 +25,7 @@ export interface Reproduction {
   parseAgain(): Operation;
 }
 
-function placeInCache(text: string): string {
+export function placeInCache(text: string): string {
   const folder = resolve(cacheRoot(), "reproducers");
   mkdirSync(folder, { recursive: true });
   const newestFirst = readdirSync(folder)
