@@ -107,7 +107,7 @@ WORKLOADS = [
         "distances",
         "fused",
         {"a": (1000, 3), "b": (1000, 3)},
-        "= sqrt(sum((reshape(a, 1000, 1, 3) - b) ** 2, -1))",
+        "= sqrt(sum((reshape(a, 1000, 1, 3) - reshape(b, 1, 1000, 3)) ** 2, -1))",
         distances,
     ),
     workload(
@@ -168,7 +168,7 @@ WORKLOADS = [
         {"x": (512, 3)},
         """{
   for step in 0..5 {
-    let d = reshape(x, 512, 1, 3) - x
+    let d = reshape(x, 512, 1, 3) - reshape(x, 1, 512, 3)
     let r = row_sum(d * d) + 0.1
     let x = x - 1e-3 * sum(d / (r * sqrt(r)), 1)
   }

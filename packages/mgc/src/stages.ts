@@ -39,6 +39,10 @@ export const compileFlags = ({ level, debugInfo, cpu = "native" }: Options): str
   ...(debugInfo ? ["-g"] : []),
 ];
 
+/** The tuned path unrolls what is worth it. Unrolling the rest makes nothing faster, and triples clang's time. */
+const tunedFlags = ({ input, options: { level, stageTwo } }: Job): string[] =>
+  input.firstStage === 1 && level > 0 && stageTwo.includes(`-O${level}`) ? ["-fno-unroll-loops"] : [];
+
 export const linkFlags = ({ object, runner }: Runtime): string[] => [
   object,
   runner,
@@ -158,6 +162,6 @@ export function stepsOfFront(job: Job, flags: readonly string[]): { steps: Step[
 export function stepsThroughClang(job: Job, product: WorkFile, flags: readonly string[]): Step[] {
   const links = textLinks(job, STAGES.clang.number);
   const source = ["-x", "ir", links.length > 0 ? "-" : job.input.word];
-  const args = [...source, ...compileFlags(job.options), ...flags, ...userFlags(), "-o", product];
+  const args = [...source, ...compileFlags(job.options), ...tunedFlags(job), ...flags, ...userFlags(), "-o", product];
   return stepsOf([...links, { command: commandFor("clang", job.options, args), product }], job);
 }

@@ -83,6 +83,11 @@ export class IndexMath {
     return this.e.value(arith.CmpI, { predicate: "slt", lhs: this.value(a), rhs: this.value(b) });
   }
 
+  select(condition: Value | boolean, a: Index, b: Index): Index {
+    if (typeof condition === "boolean" || a === b) return condition ? a : b;
+    return this.e.value(arith.Select, { condition, true_value: this.value(a), false_value: this.value(b) });
+  }
+
   private chain(definition: Binary, operands: Index[], constant: number, identity: number): Index {
     const rest: Index[] = operands.filter((operand) => !isKnown(operand));
     if (constant !== identity || rest.length === 0) rest.push(constant);

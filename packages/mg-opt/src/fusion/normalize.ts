@@ -7,6 +7,7 @@ import {
   definePass,
   denseAttr,
   elementCount,
+  isStatic,
   named,
   type Pattern,
   rewriteGreedily,
@@ -54,6 +55,16 @@ const sumOverRows = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
   const isWorthIt = count !== DYNAMIC && count <= MOST_GRAM_ELEMENTS && (depth === DYNAMIC || depth >= LEAST_GRAM_ROWS);
   const isTransposed = sameElements(definedBy(lhs, mg.Permute)?.permutation ?? [], [1, 0]);
   return source && isTransposed && isWorthIt ? b.value(mg.Gram, { lhs: source, rhs, result: result.type }) : undefined;
+});
+
+const [LEAST_DEEP_SUM, MOST_DEEP_SIDE] = [4096, 64];
+
+/** The same, where the left side is no transpose. It can then fuse with nothing, so the sum has to be far longer. */
+const deepProduct = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
+  const [[depth], { shape }] = [rhs.type.shape, result.type];
+  const isSmall = shape.length === 2 && shape.every((size) => isStatic(size) && size > 1 && size <= MOST_DEEP_SIDE);
+  if (!isSmall || !isStatic(depth) || depth < LEAST_DEEP_SUM) return undefined;
+  return b.value(mg.Gram, { lhs: permute(b, lhs, [1, 0]), rhs, result: result.type });
 });
 
 /** An outer product has nothing to add up. Adding 0 turns a -0 into the 0 that a sum would give. */
@@ -186,6 +197,7 @@ const NORMALIZATIONS: readonly Pattern[] = named({
   outerProduct,
   productWithVector,
   sumOverRows,
+  deepProduct,
   reduceOuterAxis,
   permuteInPlace,
 });

@@ -36,6 +36,7 @@ const [GATHER_ROWS, GATHER_COLUMNS] = [256, 64];
 const [LEAST_ROWS_PER_PARTIAL, MOST_PARTIALS] = [32, 32];
 /** Both sides of a sum over this many rows stay near at hand while the tiles of its result go over them. */
 const GRAM_ROWS = 96;
+const MANY_ROWS = 256;
 
 class Blocker {
   constructor(
@@ -97,7 +98,12 @@ class Blocker {
     const columns =
       commonWidth &&
       e.index.min(e.index.roundUp(itemsPerGrain(e, commonWidth, this.workPerRow(1)), LINE_ELEMENTS ** 2), commonWidth);
-    return { rows: itemsPerGrain(e, layout.rows, this.workPerRow(columns)), columns };
+    const rows = itemsPerGrain(e, layout.rows, this.workPerRow(columns));
+    // Rows that are reduced go several at a time, and a block should leave none over.
+    const multiple = ops.some((op) => mg.Reduce.is(op))
+      ? e.index.select(e.index.less(layout.rows, MANY_ROWS), 1, LINE_ELEMENTS)
+      : 1;
+    return { rows: e.index.roundUp(rows, multiple), columns };
   }
 }
 
@@ -120,7 +126,7 @@ export function chooseBlocking(
       index.ceilDiv(layout.rows, MOST_PARTIALS),
     );
     const holdsNothing = !layout.ops.some(isProduct) && stages.gathered.length === 0;
-    span = within(holdsNothing ? least : index.roundUp(least, rows), layout.rows);
+    span = within(holdsNothing ? index.roundUp(least, LINE_ELEMENTS) : index.roundUp(least, rows), layout.rows);
     if (holdsNothing) rows = span;
   }
   return { rows, columns, span, work: index.mul(span, rowWork) };

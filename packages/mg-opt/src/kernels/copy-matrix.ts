@@ -3,7 +3,7 @@ import type { Index } from "../emit/index-math.ts";
 import { type Matrix, transposed, type VectorEmitter } from "./vectors.ts";
 
 /** Transposes a square held in registers, by swapping ever larger blocks across its diagonal. */
-function transposeRegisters(e: VectorEmitter, square: readonly Value[]): readonly Value[] {
+export function transposeRegisters(e: VectorEmitter, square: readonly Value[]): readonly Value[] {
   const lanes = square.length;
   let rows = square;
   for (let block = 1; block < lanes; block *= 2) {

@@ -1,5 +1,6 @@
 // The right side of a product is read in panels, each straight through. Unless it is small, that takes a copy.
-import { rowMajorStridesOf } from "../emit/buffers.ts";
+import { DYNAMIC, f64, memrefType, type Value } from "@mountain-goat/ir-core";
+import { castBuffer, rowMajorStridesOf } from "../emit/buffers.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
 import { copyMatrix } from "./copy-matrix.ts";
 import { atPoint, type Operand } from "./layout.ts";
@@ -10,6 +11,7 @@ import type { Matrix, VectorEmitter } from "./vectors.ts";
 
 /** A right side this small stays in the first-level cache however it lies. */
 const MOST_ELEMENTS_IN_PLACE = 4096;
+const LEAST_WIDTH_TO_STREAM = 128;
 
 /** Gives a task the panels for its point of the batch. */
 export type PanelSource = (point: readonly Index[], scratch: Scratch) => Panels;
@@ -77,8 +79,9 @@ function packAhead(
   const batchStrides = rowMajorStridesOf(e, [...copies, depth, paddedWidth]).map((stride, axis) =>
     copies[axis] === 1 ? 0 : stride,
   );
+  const copiedDepth = index.select(shape.isShort, 0, depth);
   const packed: Operand = {
-    buffer: scratch.take(...copies, depth, paddedWidth),
+    buffer: scratch.take(...copies, copiedDepth, paddedWidth),
     offset: 0,
     rowStride: panelWidth,
     columnStride: 1,
@@ -90,7 +93,7 @@ function packAhead(
   };
   forEachTask(
     e,
-    [...copies, index.ceilDiv(depth, LINE_ELEMENTS)],
+    [...copies, index.ceilDiv(copiedDepth, LINE_ELEMENTS)],
     index.mul(LINE_ELEMENTS, width, 2 * ACCESS_WORK),
     (place) => {
       const [point, first] = [place.slice(0, -1), index.mul(place[place.length - 1], LINE_ELEMENTS)];
@@ -110,6 +113,24 @@ function packAhead(
     panelAt(e, shape, blockAt(point, part.start), part.depth, index.add(part.firstColumn, offset));
 }
 
+function either(e: VectorEmitter, condition: Value, first: Matrix, second: Matrix): Matrix {
+  const type = memrefType([DYNAMIC], f64);
+  const [yes, no] = [first, second].map(({ buffer }) => () => [castBuffer(e.builder, buffer, type)]);
+  return {
+    buffer: e.choose(condition, [type], yes, no)[0],
+    offset: e.index.select(condition, first.offset, second.offset),
+    rowStride: e.index.select(condition, first.rowStride, second.rowStride),
+    columnStride: 1,
+  };
+}
+
+const isSmall = (depth: Index, width: Index): boolean =>
+  isKnown(width) && isKnown(depth) && depth * width <= MOST_ELEMENTS_IN_PLACE;
+
+/** Whether a product with few rows would do well to stream this right side where it lies. */
+export const canStream = (factor: Operand, depth: Index, width: Index): boolean =>
+  factor.columnStride === 1 && !isSmall(depth, width) && !(isKnown(width) && width < LEAST_WIDTH_TO_STREAM);
+
 export function panelSource(
   e: VectorEmitter,
   shape: ProductShape,
@@ -117,12 +138,13 @@ export function panelSource(
   { batch, isOneBlock }: { batch: readonly Index[]; isOneBlock: boolean },
   scratch: Scratch,
 ): PanelSource {
-  const { depth, width, panelWidth } = shape;
-  const isSmall =
-    isKnown(width) && (width <= panelWidth || (isKnown(depth) && depth * width <= MOST_ELEMENTS_IN_PLACE));
-  if (isSmall && (factor.columnStride === 1 || width === 1))
-    return (point) => panelsInPlace(e, atPoint(e, factor, point));
-  return isOneBlock
-    ? (point, own) => packAsNeeded(e, shape, atPoint(e, factor, point), own)
-    : packAhead(e, shape, factor, batch, scratch);
+  const { depth, width, panelWidth, isShort } = shape;
+  const inPlace: PanelSource = (point) => panelsInPlace(e, atPoint(e, factor, point));
+  const isNear = isSmall(depth, width) || (isKnown(width) && width <= panelWidth);
+  if (isShort === true || (isNear && (factor.columnStride === 1 || width === 1))) return inPlace;
+  if (isOneBlock && !isShort) return (point, own) => packAsNeeded(e, shape, atPoint(e, factor, point), own);
+  const packed = packAhead(e, shape, factor, batch, scratch);
+  if (!isShort) return packed;
+  return (point, own) => (part) => (offset) =>
+    either(e, isShort, inPlace(point, own)(part)(offset), packed(point, own)(part)(offset));
 }

@@ -8,12 +8,17 @@ import type { Chunk, Matrix, VectorEmitter } from "./vectors.ts";
 
 /** The sum over the depth is taken this much at a time, so that a tile's rows of the left side stay in the cache. */
 const MOST_DEPTH = 256;
+/** A thin product reads those rows only once or twice, and memory serves long runs faster. */
+const MOST_THIN_DEPTH = 1024;
+/** Up to this many rows do not repay a copy of the right side. They take a few of its rows at a time, end to end. */
+const [MOST_SHORT_ROWS, SHORT_DEPTH] = [16, 8];
 /** Heights whose least common multiple is small, since one block of rows may go through several products. */
 const TILE_HEIGHTS = [8, 6, 4, 3, 2, 1];
 
 /** How one product is cut up. */
 export class ProductShape {
   readonly isAdded: boolean;
+  readonly isShort: Value | boolean;
   readonly lanes: number;
   /** The size of the tile. The right side is cut into panels as wide as it. */
   readonly tileRows: number;
@@ -28,22 +33,22 @@ export class ProductShape {
     readonly depth: Index,
     readonly width: Index,
     /** Whether it is added to what its target holds. Its depth is then one block of rows, and not cut up again. */
-    { isAdded = false } = {},
+    { isAdded = false, mayBeShort = false } = {},
   ) {
     this.isAdded = isAdded;
     const { index, target } = e;
     this.lanes = e.lanesFor(width);
-    const vectors = Math.max(
-      Math.min(target.registers / 8, isKnown(width) ? Math.ceil(width / this.lanes) : target.registers),
-      1,
-    );
+    this.isShort = mayBeShort && index.less(rows, MOST_SHORT_ROWS + 1);
+    const [usual, across] = [target.registers / 8, isKnown(width) ? Math.ceil(width / this.lanes) : target.registers];
+    const vectors = across <= usual + 1 ? Math.max(across, 1) : usual;
     // One register holds an element of the left side, and a row of the panel takes one for each vector.
     const mostRows = (target.registers - 1 - vectors) / vectors;
     this.tileRows = TILE_HEIGHTS.find((height) => height <= mostRows) ?? 1;
     this.panelWidth = vectors * this.lanes;
-    const even = index.roundUp(index.ceilDiv(depth, index.max(index.ceilDiv(depth, MOST_DEPTH), 1)), LINE_ELEMENTS);
-    this.depthBlock = isAdded ? depth : index.max(index.min(even, depth), 1);
-    const blockDepth = isKnown(this.depthBlock) ? this.depthBlock : MOST_DEPTH;
+    const mostDepth = across <= 2 * vectors ? MOST_THIN_DEPTH : MOST_DEPTH;
+    const even = index.roundUp(index.ceilDiv(depth, index.max(index.ceilDiv(depth, mostDepth), 1)), LINE_ELEMENTS);
+    this.depthBlock = isAdded ? depth : index.max(index.min(index.select(this.isShort, SHORT_DEPTH, even), depth), 1);
+    const blockDepth = isKnown(this.depthBlock) ? Math.max(this.depthBlock, MOST_DEPTH / 4) : mostDepth;
     this.columnBlock =
       Math.max(Math.floor(target.cacheBytes / 2 / ELEMENT_BYTES / blockDepth / this.panelWidth), 1) * this.panelWidth;
   }

@@ -5,7 +5,6 @@ import type { Index } from "../emit/index-math.ts";
 import { isColumnReduction } from "../fusion/kernel-ops.ts";
 import { groupBy } from "../group-by.ts";
 import { tensorOperands } from "../tensors/tensor-code.ts";
-import type { Scratch } from "./scratch.ts";
 import { workOf } from "./tuned-arithmetic.ts";
 import type { Matrix } from "./vectors.ts";
 
@@ -39,7 +38,22 @@ export interface Pass {
 /** A value that takes more work than this is kept for a later pass, and not worked out again. */
 const MOST_WORK_TO_REPEAT = 3;
 
-const isRowReduction = (op: Operation | undefined): boolean => mg.Reduce.is(op) && !isColumnReduction(op);
+export const workOfAll = (ops: readonly Operation[]): number => ops.reduce((sum, op) => sum + workOf(op), 0);
+export const workOfPass = ({ computed }: Pass): number =>
+  workOfAll([...computed].map((value) => value.definingOp as Operation));
+
+export function remembering(
+  compute: (value: Value) => Value,
+  known = new Map<Value, Value>(),
+): (value: Value) => Value {
+  return (value) => {
+    const result = known.get(value) ?? compute(value);
+    known.set(value, result);
+    return result;
+  };
+}
+
+export const isRowReduction = (op: Operation | undefined): boolean => mg.Reduce.is(op) && !isColumnReduction(op);
 
 /** Orders a row's work into passes: one for each reduction that something must wait for. */
 export class RowPlan {
@@ -53,7 +67,7 @@ export class RowPlan {
 
   constructor(
     private readonly program: RowProgram,
-    private readonly scratch: Scratch,
+    private readonly placeToKeep: (width: Index) => Matrix,
   ) {
     const { ops, sources, uniforms, widthOf } = program;
     this.narrow = new Set([
@@ -77,6 +91,12 @@ export class RowPlan {
       })),
     );
     for (const pass of this.passes) for (const { value } of [...pass.sinks]) this.need(value, pass);
+  }
+
+  /** What can be worked out before the pass starts. */
+  narrowInputsOf({ computed, sinks }: Pass): Value[] {
+    const operands = [...computed].flatMap((value) => tensorOperands(value.definingOp as Operation));
+    return [...operands, ...sinks.map(({ value }) => value)].filter((value) => this.narrow.has(value));
   }
 
   private levelOf(value: Value): number {
@@ -116,7 +136,7 @@ export class RowPlan {
     const earlier = this.passes.find(({ computed }) => computed.has(value));
     if (earlier && this.spend(value, MOST_WORK_TO_REPEAT) < 0) {
       const stored = earlier.sinks.find((sink) => sink.value === value && !sink.reduction)?.target;
-      const target = stored ?? { ...this.scratch.matrix(1, earlier.width), rowStride: 0, isPadded: true };
+      const target = stored ?? this.placeToKeep(earlier.width);
       if (!stored) earlier.sinks.push({ value, target });
       this.kept.set(value, target);
       return;

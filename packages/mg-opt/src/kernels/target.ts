@@ -8,6 +8,8 @@ export interface Target {
   readonly hasFma: boolean;
   /** Whether one instruction gives a maximum that passes a NaN on. */
   readonly hasMaximum?: boolean;
+  /** Whether a masked store is as quick as a whole one. */
+  readonly hasMasks?: boolean;
   /** The second-level cache of one core, on the smaller members of the family. */
   readonly cacheBytes: number;
 }
@@ -17,7 +19,7 @@ const KB = 1024;
 /** Each family, with clang's names for its members. */
 const FAMILIES: readonly (readonly [Target, string])[] = [
   [
-    { lanes: 8, registers: 32, hasFma: true, cacheBytes: 1024 * KB },
+    { lanes: 8, registers: 32, hasFma: true, hasMasks: true, cacheBytes: 1024 * KB },
     `x86-64-v4 skylake-avx512 skx cascadelake cooperlake cannonlake icelake-client icelake-server rocketlake tigerlake
      sapphirerapids emeraldrapids graniterapids graniterapids-d diamondrapids knl knm znver4 znver5`,
   ],

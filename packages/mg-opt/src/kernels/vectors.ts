@@ -30,6 +30,8 @@ export interface Chunk {
   readonly type: Type;
   /** Only at the end of a row: which lanes are inside it. */
   readonly mask?: Value;
+  /** How many those are. */
+  readonly count?: Index;
 }
 
 type Carried = readonly Value[];
@@ -68,6 +70,7 @@ export class VectorEmitter extends Emitter {
     return {
       column,
       type,
+      count,
       mask: this.value(vector.CreateMask, { operands: [this.index.value(count)], result: vectorType([lanes], i1) }),
     };
   }
@@ -100,7 +103,11 @@ export class VectorEmitter extends Emitter {
     });
   }
 
-  store(value: Value, matrix: Matrix, row: Index, { column, type, mask }: Chunk): void {
+  store(value: Value, matrix: Matrix, row: Index, { column, type, mask, count }: Chunk): void {
+    if (isKnown(count) && !matrix.isPadded && !this.target.hasMasks) {
+      this.storeInPieces(value, this.shifted(matrix, row, column), count);
+      return;
+    }
     const { buffer: base } = matrix;
     const indices = this.indicesOf(matrix, row, column);
     if (!(type instanceof VectorType)) this.create(memref.Store, { value, memref: base, indices });
@@ -133,14 +140,7 @@ export class VectorEmitter extends Emitter {
     if (!(value.type instanceof VectorType)) return value;
     const half = value.type.shape[0] / 2;
     if (half === 1) return combine(vector.extract(this.builder, value, [0]), vector.extract(this.builder, value, [1]));
-    const [low, high] = [0, half].map((start) =>
-      this.shuffle(
-        value,
-        value,
-        Array.from({ length: half }, (_, lane) => start + lane),
-      ),
-    );
-    return this.reduceLanes(combine(low, high), combine);
+    return this.reduceLanes(combine(this.lanesOf(value, 0, half), this.lanesOf(value, half, half)), combine);
   }
 
   /** Goes along a row chunk by chunk, and gives the values that were carried to its end. */
@@ -173,6 +173,23 @@ export class VectorEmitter extends Emitter {
       return [];
     };
     this.sweep(width, { unroll: 1, initial: () => [], step, merge: () => [] });
+  }
+
+  private storeInPieces(value: Value, start: Matrix, count: number): void {
+    for (let first = 0, lanes = this.target.lanes; lanes >= 1; lanes /= 2) {
+      if (first + lanes > count) continue;
+      const piece = lanes === 1 ? vector.extract(this.builder, value, [first]) : this.lanesOf(value, first, lanes);
+      this.store(piece, { ...start, columnStride: 1 }, 0, this.chunk(first, lanes));
+      first += lanes;
+    }
+  }
+
+  private lanesOf(value: Value, first: number, count: number): Value {
+    return this.shuffle(
+      value,
+      value,
+      Array.from({ length: count }, (_, lane) => first + lane),
+    );
   }
 
   private indicesOf(matrix: Matrix, row: Index, column: Index): Value[] {

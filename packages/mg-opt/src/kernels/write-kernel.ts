@@ -5,7 +5,7 @@ import { type Blocking, chooseBlocking } from "./blocking.ts";
 import { ColumnTotals } from "./column-totals.ts";
 import { copyMatrix } from "./copy-matrix.ts";
 import { atPoint, type Layout, type Operand } from "./layout.ts";
-import { type PanelSource, panelSource, panelsInPlace } from "./pack-factor.ts";
+import { canStream, type PanelSource, panelSource, panelsInPlace } from "./pack-factor.ts";
 import { ProductShape, writeProduct } from "./product.ts";
 import type { Scratch } from "./scratch.ts";
 import { planStages, type Stages } from "./stages.ts";
@@ -92,7 +92,12 @@ function writeBlock(
       .map((op) => op.results[0])
       .filter((value) => unwritten.has(value) || stages.held.has(value));
     const targets = new Map([...copied, ...computed].map((value) => [value, homeFor(value)]));
-    writeRows(e, { ops: rowOps, uniforms: layout.uniforms, sources, targets, widthOf }, rows, scratch);
+    writeRows(
+      e,
+      { ops: rowOps, uniforms: layout.uniforms, sources, targets, widthOf },
+      { rows, allRows: layout.rows },
+      scratch,
+    );
   }
 }
 
@@ -101,10 +106,10 @@ export function writeKernel(e: VectorEmitter, layout: Layout, scratch: Scratch):
   const { batch, widthOf, commonWidth } = layout;
   const stages = planStages(layout);
   const shapes = new Map(
-    [...layout.factors.keys()].map((op) => [
-      op,
-      new ProductShape(e, layout.rows, widthOf(op.uses[0].value), widthOf(op.results[0])),
-    ]),
+    [...layout.factors].map(([op, factor]) => {
+      const [depth, width] = [op.uses[0].value, op.results[0]].map(widthOf);
+      return [op, new ProductShape(e, layout.rows, depth, width, { mayBeShort: canStream(factor, depth, width) })];
+    }),
   );
   const blocking = chooseBlocking(e, layout, stages, [...shapes.values()]);
   const isOneBlock = blocking.rows === layout.rows;

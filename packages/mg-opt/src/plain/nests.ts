@@ -99,14 +99,29 @@ const NESTS = new Map<unknown, OpAction<NestContext>>([
   entry(mg.Cumsum, ({ axis, reverse }, { w, inputs: [input], output }) => {
     const { e } = w;
     const sizes = w.sizesOf(input);
-    w.forEach(sizes.toSpliced(axis, 1), (others) => {
-      // Starting from -0 leaves the first element as it is.
-      e.fold({ to: sizes[axis] }, [e.float.constant(-0)], (step, [total]) => {
-        const indices = others.toSpliced(axis, 0, reverse ? e.index.sub(e.index.add(sizes[axis], -1), step) : step);
-        const next = e.float.add(total, w.load(input, indices));
-        w.store(next, output, indices);
-        return [next];
-      });
+    const place = (step: Index): Index => (reverse ? e.index.sub(e.index.add(sizes[axis], -1), step) : step);
+    w.forEach(sizes.slice(0, axis), (outer) => {
+      if (axis === sizes.length - 1) {
+        // Starting from -0 leaves the first element as it is.
+        e.fold({ to: sizes[axis] }, [e.float.constant(-0)], (step, [total]) => {
+          const next = e.float.add(total, w.load(input, [...outer, place(step)]));
+          w.store(next, output, [...outer, place(step)]);
+          return [next];
+        });
+        return;
+      }
+      // Each slice is added to the one before, so that memory is read in order.
+      const fillSlice = (step: Index, earlier?: Index): void => {
+        const [here, before] = [place(step), earlier === undefined ? undefined : place(earlier)];
+        w.forEach(sizes.slice(axis + 1), (inner) => {
+          const element = w.load(input, [...outer, here, ...inner]);
+          const total =
+            before === undefined ? element : e.float.add(w.load(output, [...outer, before, ...inner]), element);
+          w.store(total, output, [...outer, here, ...inner]);
+        });
+      };
+      e.loop({ to: e.index.min(sizes[axis], 1) }, (step) => fillSlice(step));
+      e.loop({ from: 1, to: sizes[axis] }, (step) => fillSlice(step, e.index.sub(step, 1)));
     });
   }),
   entry(mg.Reduce, ({ axis, kind }, { w, inputs: [input], output }) => {
