@@ -1,4 +1,17 @@
 // Views, transfers, reductions and narrow numbers, which no Mountain Goat program makes.
+// out: ( ( 6, 10 ), ( 7, 11 ), ( -1, -1 ) )
+// out: ( 11, 7, 11 )
+// out: 39
+// out: 15
+// out: -44
+// out: 52
+// out: -34
+// out: 18014398509481985
+// out: -18010000462970882
+// out: -1344190546
+// out: 1.84377e+19
+// out: 1
+// out: 15
 memref.global "private" constant @table : memref<3x4xi32> = dense<[[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11]]>
 
 func.func @views() {
@@ -21,12 +34,12 @@ func.func @views() {
   vector.print %shuffled : vector<3xi32>
   %flat = memref.collapse_shape %table [[0, 1]] : memref<3x4xi32> into memref<12xi32>
   %tall = memref.expand_shape %flat [[0, 1]] output_shape [6, 2] : memref<12xi32> into memref<6x2xi32>
-  %sum, %most = affine.parallel (%i, %j) = (1, 0) to (6, 2) step (2, 1) reduce ("addi", "maxs") -> (i32, i32) {
+  %sum, %bits = affine.parallel (%i, %j) = (1, 0) to (6, 2) step (2, 1) reduce ("addi", "ori") -> (i32, i32) {
     %entry = affine.load %tall[(%i * 5) mod 6, %j] : memref<6x2xi32>
     affine.yield %entry, %entry : i32, i32
   }
   vector.print %sum : i32
-  vector.print %most : i32
+  vector.print %bits : i32
   return
 }
 

@@ -2,7 +2,9 @@ import { describe, expect, test } from "vitest";
 import { run, TO_LLVM } from "./run.ts";
 
 /** The lines given start at line 3. */
-const program = (...lines) => `func.func @main() { %x = arith.constant 1.0 : f64 %c0 = arith.constant 0 : index %c3 = arith.constant 3 : index %c4 = arith.constant 4 : index
+const program = (
+  ...lines
+) => `func.func @main() { %x = arith.constant 1.0 : f64 %c0 = arith.constant 0 : index %c3 = arith.constant 3 : index %c4 = arith.constant 4 : index
 %m = memref.alloc() : memref<4xf64>
 ${lines.join("\n")}
 return }`;
@@ -26,7 +28,9 @@ describe.for([
     ["a use after free", [store("%c0"), FREE, load("%c0")], 5, "use after free"],
     ["a double free", [FREE, FREE], 4, "double free"],
   ])("%s is reported, with its block", ([, lines, line, message]) => {
-    expect(() => run(program(...lines), { passes })).toThrow(new RegExp(`^p.mlir:${line}:\\d+: error: ${message}.*\n${ALLOCATED}`));
+    expect(() => run(program(...lines), { passes })).toThrow(
+      new RegExp(`^p.mlir:${line}:\\d+: error: ${message}.*\n${ALLOCATED}`),
+    );
   });
 
   test("a leak is reported where it was allocated", () => {
@@ -35,13 +39,24 @@ describe.for([
 
   test("unset lanes may be loaded and computed with, but not used", () => {
     const lane = (i) =>
-      program(store("%c0"), LOAD_ALL, "%w = arith.addf %v, %v : vector<4xf64>", `%e = vector.extract %w[${i}] : f64 from vector<4xf64>`, "vector.print %e : f64", FREE);
+      program(
+        store("%c0"),
+        LOAD_ALL,
+        "%w = arith.addf %v, %v : vector<4xf64>",
+        `%e = vector.extract %w[${i}] : f64 from vector<4xf64>`,
+        "vector.print %e : f64",
+        FREE,
+      );
     expect(run(lane(0), { passes }).stdout).toBe("2\n");
     expect(() => run(lane(1), { passes })).toThrow(/^p.mlir:6:.*unset memory\np.mlir:4:.*read here/);
   });
 
   test("a copy of unset memory is unset", () => {
-    const copy = ["%n = memref.alloca() : memref<4xf64>", store("%c0"), "memref.copy %n, %m : memref<4xf64> to memref<4xf64>"];
+    const copy = [
+      "%n = memref.alloca() : memref<4xf64>",
+      store("%c0"),
+      "memref.copy %n, %m : memref<4xf64> to memref<4xf64>",
+    ];
     expect(() => run(program(...copy, load("%c0"), FREE), { passes })).toThrow(/^p.mlir:6:.*read of unset memory/);
   });
 

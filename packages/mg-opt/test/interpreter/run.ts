@@ -14,7 +14,13 @@ export function run(text, { passes = [], registry = standardRegistry(), maxSteps
   verify(module);
   runPasses(module, parsePipeline(`builtin.module(${passes})`, passesByName()), { registry, report() {} });
   const [stdout, stderr] = [[], []];
-  const host = { name: "p", args: [], env: {}, stdout: (text) => stdout.push(text), stderr: (text) => stderr.push(text) };
+  const host = {
+    name: "p",
+    args: [],
+    env: {},
+    stdout: (text) => stdout.push(text),
+    stderr: (text) => stderr.push(text),
+  };
   const status = interpret(module, { registry, host, maxSteps });
   return { status, stdout: stdout.join(""), stderr: stderr.join("") };
 }

@@ -1,6 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { defineOp, defineType, exactly, f64, i64, integerAttribute, parseModule, rankedTensor } from "@mountain-goat/ir-core";
+import {
+  defineOp,
+  defineType,
+  exactly,
+  f64,
+  i64,
+  integerAttribute,
+  parseModule,
+  rankedTensor,
+} from "@mountain-goat/ir-core";
 import { standardRegistry } from "@mountain-goat/ir-core/dialects";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -17,7 +26,14 @@ const SEEDED = { seed: 1, numRuns: 2000 };
 test("every op has semantics, but for those that are never run", () => {
   const { ops } = standardRegistry();
   const lacking = [...ops.keys()].filter((name) => !name.startsWith("gpu.") && !SEMANTICS.has(name));
-  expect(lacking.sort()).toEqual(["builtin.module", "func.func", "llvm.func", "llvm.mlir.global", "memref.global", "mg.grad"]);
+  expect(lacking.sort()).toEqual([
+    "builtin.module",
+    "func.func",
+    "llvm.func",
+    "llvm.mlir.global",
+    "memref.global",
+    "mg.grad",
+  ]);
   expect([...SEMANTICS.keys()].filter((name) => !ops.has(name))).toEqual([]);
 });
 
@@ -45,7 +61,9 @@ test("integers are exact at every width", () => {
   const property = fc.property(fc.constantFrom(1, 8, 32, 53, 54, 64), integer, integer, (width, ...operands) => {
     const [wrap, [a, b]] = [wrapping(width), operands.map((each) => BigInt.asIntN(width, each))];
     fc.pre(b !== 0n);
-    return Object.entries(reference).every(([name, exact]) => Object.is(INTEGER_RULES[name](width)(wrap(a), wrap(b)), wrap(exact(a, b, width))));
+    return Object.entries(reference).every(([name, exact]) =>
+      Object.is(INTEGER_RULES[name](width)(wrap(a), wrap(b)), wrap(exact(a, b, width))),
+    );
   });
   fc.assert(property, SEEDED);
 });
@@ -53,19 +71,33 @@ test("integers are exact at every width", () => {
 test("fma rounds once, at every scale", () => {
   const fma = fusedMultiplyAdd(f64);
   const whole = fc.maxSafeInteger().filter((each) => each !== 0);
-  const property = fc.property(whole, whole, whole, fc.boolean(), fc.constantFrom(1, 2 ** -480, 2 ** 450), (a, b, other, cancels, scale) => {
-    const c = cancels ? -(a * b) : other;
-    return fma(a * scale, b * scale, c * scale * scale) === Number(BigInt(a) * BigInt(b) + BigInt(c)) * scale * scale;
-  });
+  const property = fc.property(
+    whole,
+    whole,
+    whole,
+    fc.boolean(),
+    fc.constantFrom(1, 2 ** -480, 2 ** 450),
+    (a, b, other, cancels, scale) => {
+      const c = cancels ? -(a * b) : other;
+      return fma(a * scale, b * scale, c * scale * scale) === Number(BigInt(a) * BigInt(b) + BigInt(c)) * scale * scale;
+    },
+  );
   fc.assert(property, SEEDED);
-  expect([fma(1e308, 2, -1e308), fma(1e308, 2, -Infinity), fma(5e-324, 0.5, 5e-324), fma(-0, 1, -0)]).toEqual([1e308, -Infinity, 1e-323, -0]);
+  expect([fma(1e308, 2, -1e308), fma(1e308, 2, -Infinity), fma(5e-324, 0.5, 5e-324), fma(-0, 1, -0)]).toEqual([
+    1e308,
+    -Infinity,
+    1e-323,
+    -0,
+  ]);
 });
 
 test.for([
   [0.5, 0.5204998778130465],
   [-1, -0.8427007929497149],
   [2.5, 0.999593047982555],
-])("erf(%d) is within two units in the last place", ([x, y]) => expect(Math.abs(LIBM.erf(x) - y)).toBeLessThanOrEqual(2 ** -52));
+])("erf(%d) is within two units in the last place", ([x, y]) =>
+  expect(Math.abs(LIBM.erf(x) - y)).toBeLessThanOrEqual(2 ** -52),
+);
 
 test("an update is in place, and yet every earlier tensor keeps its elements", () => {
   const set = (tensor, place, value) => tensor.updated([place], (data) => data.fill(value, place, place + 1));
@@ -84,15 +116,21 @@ test("an update is in place, and yet every earlier tensor keeps its elements", (
 
 describe("limits", () => {
   test("endless recursion is a located error", () => {
-    expect(() => run("func.func @main() { call @main() : () -> () return }")).toThrow(/^p.mlir:1:.*nested more than 100000 deep/);
+    expect(() => run("func.func @main() { call @main() : () -> () return }")).toThrow(
+      /^p.mlir:1:.*nested more than 100000 deep/,
+    );
   });
 
   test("an endless loop stops at maxSteps", () => {
-    expect(() => run("func.func @main() { cf.br ^a ^a: cf.br ^a }", { maxSteps: 99 })).toThrow(/^p.mlir:1:.*after 99 steps/);
+    expect(() => run("func.func @main() { cf.br ^a ^a: cf.br ^a }", { maxSteps: 99 })).toThrow(
+      /^p.mlir:1:.*after 99 steps/,
+    );
   });
 
   test("linked code is named", () => {
-    expect(() => run("func.func private @f() func.func @main() { call @f() : () -> () return }")).toThrow(/'f' has no body/);
+    expect(() => run("func.func private @f() func.func @main() { call @f() : () -> () return }")).toThrow(
+      /'f' has no body/,
+    );
   });
 });
 
@@ -128,7 +166,12 @@ describe("an op that declares its semantics", () => {
         results: { result: box },
         evaluate: ({ input, factor }) => ({ numbers: input.data.map((each) => each * factor) }),
       }),
-      defineOp("test.open", { summary: "", operands: { input: box }, results: { all: rankedTensor, count: exactly(i64) }, evaluate }),
+      defineOp("test.open", {
+        summary: "",
+        operands: { input: box },
+        results: { all: rankedTensor, count: exactly(i64) },
+        evaluate,
+      }),
     ];
     registry.add({ name: "test", summary: "", types: [box], ops });
     const text = `func.func @main() -> i64 { %a = mg.constant dense<[1.0, 2.0]> : tensor<2xf64>
@@ -139,16 +182,23 @@ describe("an op that declares its semantics", () => {
   };
 
   test("is given plain values, and gives them", () => {
-    expect(runWith(({ input }) => [{ shape: [2], data: input.numbers }, 2])).toMatchObject({ status: 2, stdout: "[3, 6]\n" });
+    expect(runWith(({ input }) => [{ shape: [2], data: input.numbers }, 2])).toMatchObject({
+      status: 2,
+      stdout: "[3, 6]\n",
+    });
   });
 
   test("can fail a check", () => {
-    expect(runWith((_, { fail }) => fail("shut"))).toMatchObject({ status: 134, stderr: expect.stringMatching(/^p.mlir:3:\d+: error: shut/) });
+    expect(runWith((_, { fail }) => fail("shut"))).toMatchObject({
+      status: 134,
+      stderr: expect.stringMatching(/^p.mlir:3:\d+: error: shut/),
+    });
   });
 
   test("is told of a result that does not fit", () => {
     expect(() => runWith(() => [{ shape: [3], data: [1] }, 2])).toThrow(/^p.mlir:3:.*must give { shape, data }/);
   });
 
-  test("cannot be run without them", () => expect(() => runWith(undefined)).toThrow(/^p.mlir:3:.*'test.open' has no semantics/));
+  test("cannot be run without them", () =>
+    expect(() => runWith(undefined)).toThrow(/^p.mlir:3:.*'test.open' has no semantics/));
 });
