@@ -85,6 +85,19 @@ test("branches between blocks are straightened", async () => {
   expect(names).toEqual(["llvm.func", "llvm.fneg", "llvm.return"]);
 });
 
+test("a loop of blocks loses the arguments that it does not need", async () => {
+  const { text } = await reduced(
+    `func.func @f(%x: f64) {
+      cf.br ^loop(%x, %x : f64, f64)
+    ^loop(%a: f64, %b: f64):
+      %c = math.sqrt %a : f64
+      cf.br ^loop(%c, %b : f64, f64)
+    }`,
+    /sqrt %\d/,
+  );
+  expect(text).toContain("^bb1(%0: f64):");
+});
+
 const cwd = tempFolder({
   "in.mlir": LOOPS,
   "not-executable": "true",

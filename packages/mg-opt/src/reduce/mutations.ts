@@ -175,13 +175,12 @@ const takeSide = (side: number): Mutation =>
     },
   );
 
+const isPlainBranchTo = (block: Block, { successors, uses }: Operation): boolean =>
+  successors.length === 1 && uses.length === block.arguments.length;
+
 const mergeBlocks = ofOps(
   "merged blocks",
-  ({ successors, uses, block }) =>
-    successors.length === 1 &&
-    successors[0] !== block &&
-    successors[0].branches.length === 1 &&
-    successors[0].arguments.length === uses.length,
+  (op) => op.successors.some((next) => next !== op.block && next.branches.length === 1 && isPlainBranchTo(next, op)),
   (op) => {
     const [block, next] = [op.block as Block, op.successors[0]];
     if (block === next) return;
@@ -192,6 +191,25 @@ const mergeBlocks = ofOps(
   },
 );
 
+/** Of blocks that only plain branches lead to, whose operands are just these arguments. */
+const dropBlockArguments: Mutation = {
+  name: "deleted block arguments",
+  edits: (module, registry) =>
+    module
+      .descendants()
+      .flatMap((op) => op.regions.flatMap((region) => region.blocks.slice(1)))
+      .filter((block) => block.branches.every((branch) => isPlainBranchTo(block, branch)))
+      .flatMap((block) =>
+        block.arguments.map((argument) => () => {
+          if (argument.isUsed)
+            argument.replaceUsesWith(standInFor(argument, "varied", registry, block.first) ?? argument);
+          if (argument.isUsed) return;
+          for (const branch of block.branches) branch.setOperands(branch.operands.toSpliced(argument.position, 1));
+          block.eraseArgument(argument.position);
+        }),
+      ),
+};
+
 const simplifyConstants = simplerValues.map((simpler) =>
   ofOps(
     "simplified constants",
@@ -199,6 +217,8 @@ const simplifyConstants = simplerValues.map((simpler) =>
     (op) => op.setAttribute("value", simpler(op.attributes.value)),
   ),
 );
+
+export const DELETIONS: readonly Mutation[] = [deleteSymbols, deleteOps];
 
 /** Those that take most of a large module away, in few runs of the test. */
 export const COARSE_MUTATIONS: readonly Mutation[] = [deleteOps, useLatestOperands, useConstants("varied")];
@@ -212,6 +232,7 @@ export const ALL_MUTATIONS: readonly Mutation[] = [
   mergeBlocks,
   takeSide(1),
   takeSide(0),
+  dropBlockArguments,
   useEarliestOperands,
   useConstants("zero"),
   ...[1, 2].map((size) => ({ name: "shrank shapes", edits: (module: Operation) => shapeEdits(module, size) })),

@@ -9,7 +9,7 @@ import {
   symbolNameOf,
   verify,
 } from "@mountain-goat/ir-core";
-import { ALL_MUTATIONS, COARSE_MUTATIONS, type Mutation, unreferencedSymbols } from "./mutations.ts";
+import { ALL_MUTATIONS, COARSE_MUTATIONS, DELETIONS, type Mutation, unreferencedSymbols } from "./mutations.ts";
 
 export interface ReduceOptions {
   readonly registry: Registry;
@@ -60,9 +60,12 @@ class Reduction {
     this.sweeps = swept.descendants().length === size || (await this.offer(swept, "deleted dead code"));
     await this.exhaust(COARSE_MUTATIONS, 8);
     await this.exhaust(ALL_MUTATIONS, Infinity);
+    if (!this.sweeps) return;
     // A fault may lie in an op whose result is not needed.
+    const { best } = this;
     this.sweeps = false;
-    await this.exhaust(ALL_MUTATIONS, Infinity);
+    await this.exhaust(DELETIONS, Infinity);
+    if (this.best !== best) await this.exhaust(ALL_MUTATIONS, Infinity);
   }
 
   /** No mutation goes to smaller parts while another still gains with larger ones. */
