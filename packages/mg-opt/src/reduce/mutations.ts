@@ -191,14 +191,14 @@ const mergeBlocks = ofOps(
   },
 );
 
-/** Of blocks that only plain branches lead to, whose operands are just these arguments. */
+/** Of blocks that several plain branches lead to, whose operands are just these arguments. */
 const dropBlockArguments: Mutation = {
   name: "deleted block arguments",
   edits: (module, registry) =>
     module
       .descendants()
       .flatMap((op) => op.regions.flatMap((region) => region.blocks.slice(1)))
-      .filter((block) => block.branches.every((branch) => isPlainBranchTo(block, branch)))
+      .filter((block) => block.branches.length > 1 && block.branches.every((branch) => isPlainBranchTo(block, branch)))
       .flatMap((block) =>
         block.arguments.map((argument) => () => {
           if (argument.isUsed)
