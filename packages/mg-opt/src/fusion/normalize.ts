@@ -1,80 +1,22 @@
 // Says each thing in the one way that fusion and the loop generator know.
 import {
-  type Builder,
   canonicalizationsOf,
   DYNAMIC,
   definedBy,
   definePass,
   denseAttr,
-  elementCount,
-  isStatic,
   named,
   type Pattern,
   rewriteGreedily,
   rule,
-  sameElements,
   stringAttr,
 } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { Algebra, numberOf } from "../autodiff/algebra.ts";
-import { castTo, permute, reduce, resize } from "../tensors/build.ts";
+import { axesOf, castTo, permute, reduce, resize } from "../tensors/build.ts";
 import { checkSizes } from "../tensors/check-sizes.ts";
 import { tensorFunctions } from "../tensors/tensor-code.ts";
-
-const axesOf = (value: mg.Tensor): number[] => value.type.shape.map((_, axis) => axis);
-
-/** The sum, along one axis of `matrix`, of its product with a row or a column. */
-function weightedSum(b: Builder, matrix: mg.Tensor, weights: mg.Tensor, axis: number): mg.Tensor {
-  const stretched = resize(b, mg.Broadcast, weights, mg.extentsOf(matrix));
-  return reduce(b, b.create(mg.Mul, { lhs: matrix, rhs: stretched, result: matrix.type }).result, axis, "sum");
-}
-
-/** A product with a vector reads each element of the matrix once, so it is a reduction, and fuses like one. */
-const productWithVector = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
-  const { rank } = result.type;
-  const flip = (vector: mg.Tensor): mg.Tensor => resize(b, mg.Reshape, vector, mg.swapLastTwo(mg.extentsOf(vector)));
-  const flipped = definedBy(lhs, mg.Permute);
-  if (rhs.type.shape.at(-1) !== 1)
-    return lhs.type.shape.at(-2) === 1 ? castTo(b, weightedSum(b, rhs, flip(lhs), rank - 2), result) : undefined;
-  // Down the columns of a matrix, rather than along the rows of its transpose.
-  if (flipped && sameElements(flipped.permutation, mg.swapLastTwo(axesOf(lhs))))
-    return castTo(b, flip(weightedSum(b, flipped.input, rhs, rank - 2)), result);
-  return castTo(b, weightedSum(b, lhs, flip(rhs), rank - 1), result);
-});
-
-/** A sum over this many rows, with a result of at most so many elements, is cut up by rows. */
-const [LEAST_GRAM_ROWS, MOST_GRAM_ELEMENTS] = [512, 128 * 128];
-
-/** A small result gives threads nothing to share, and the long sum behind it does. */
-const sumOverRows = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
-  const [source, count, depth] = [
-    definedBy(lhs, mg.Permute)?.input,
-    elementCount(result.type.shape),
-    rhs.type.shape[0],
-  ];
-  const isWorthIt = count !== DYNAMIC && count <= MOST_GRAM_ELEMENTS && (depth === DYNAMIC || depth >= LEAST_GRAM_ROWS);
-  const isTransposed = sameElements(definedBy(lhs, mg.Permute)?.permutation ?? [], [1, 0]);
-  return source && isTransposed && isWorthIt ? b.value(mg.Gram, { lhs: source, rhs, result: result.type }) : undefined;
-});
-
-const [LEAST_DEEP_SUM, MOST_DEEP_SIDE] = [4096, 64];
-
-/** The same, where the left side is no transpose. It can then fuse with nothing, so the sum has to be far longer. */
-const deepProduct = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
-  const [[depth], { shape }] = [rhs.type.shape, result.type];
-  const isSmall = shape.length === 2 && shape.every((size) => isStatic(size) && size > 1 && size <= MOST_DEEP_SIDE);
-  if (!isSmall || !isStatic(depth) || depth < LEAST_DEEP_SUM) return undefined;
-  return b.value(mg.Gram, { lhs: permute(b, lhs, [1, 0]), rhs, result: result.type });
-});
-
-/** An outer product has nothing to add up. Adding 0 turns a -0 into the 0 that a sum would give. */
-const outerProduct = rule(mg.Matmul, ({ lhs, rhs, result }, b) => {
-  if (lhs.type.shape.at(-1) !== 1 || rhs.type.shape.at(-2) !== 1) return undefined;
-  const extents = [...mg.extentsOf(lhs).slice(0, -1), ...mg.extentsOf(rhs).slice(-1)];
-  const [column, row] = [lhs, rhs].map((factor) => resize(b, mg.Broadcast, factor, extents));
-  const product = b.value(mg.Mul, { lhs: column, rhs: row, result: column.type });
-  return castTo(b, b.value(mg.Scalar, { input: product, op: "add", value: 0, result: column.type }), result);
-});
+import { PRODUCT_NORMALIZATIONS } from "./normalize-products.ts";
 
 /** Rows shorter than this are better taken all as one. */
 const SHORT_ROW = 8;
@@ -194,10 +136,6 @@ const NORMALIZATIONS: readonly Pattern[] = named({
   skipBroadcast: skipping(mg.Broadcast),
   accessOneElement: SINGLE_ELEMENTS,
   reduceRowsFirst,
-  outerProduct,
-  productWithVector,
-  sumOverRows,
-  deepProduct,
   reduceOuterAxis,
   permuteInPlace,
 });
@@ -208,7 +146,7 @@ export const normalizePass = definePass({
   needsModule: true,
   run(module, _, { registry }) {
     checkSizes(module);
-    const patterns = [...canonicalizationsOf(registry), ...NORMALIZATIONS];
+    const patterns = [...canonicalizationsOf(registry), ...PRODUCT_NORMALIZATIONS, ...NORMALIZATIONS];
     for (const func of tensorFunctions(module)) rewriteGreedily(func, patterns, registry);
   },
 });

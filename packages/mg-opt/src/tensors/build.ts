@@ -40,3 +40,5 @@ export const reduce = (b: Builder, input: mg.Tensor, axis: number, kind: mg.Redu
 
 export const castTo = (b: Builder, source: Value, { type }: Value): Value =>
   source.type === type ? source : b.value(tensor.Cast, { source, result: type });
+
+export const axesOf = (value: mg.Tensor): number[] => value.type.shape.map((_, axis) => axis);

@@ -15,6 +15,7 @@ describe("fusion", () => {
     ["a softmax", SOFTMAX, 1],
     ["a product and its epilogue", "def f(x: tensor[?x64], w: tensor[64x32], b: tensor[1x32]) = relu(x @ w + b)", 1],
     ["transposes", "def f(a: tensor[?x?], b: tensor[?x?]) = transpose(a) @ transpose(b)", 1],
+    ["the slope of a shared weight", "def f(x: tensor[?x9x64], w: tensor[64x32]) = grad(sum(exp(x @ w)), w)", 2],
     ["a sum down the columns", "def f(a: tensor[?x?]) = col_sum(exp(a) * a)", 1],
     ["a use of a sum down the columns", "def f(a: tensor[?x?]) = a - col_mean(a)", 2],
   ])("%s", ([, source, kernels]) => {
