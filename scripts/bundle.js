@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
+import { bundlePage } from "./bundle-page.js";
 
 const TOOLS = ["mgfront", "mg-opt", "mg-translate", "mgc", "mg-run", "mg-reduce"];
 /** The tools that another's package ships. */
@@ -38,6 +39,7 @@ async function bundle(tool) {
   });
   writeFileSync(`${outfile}.bytecode`, bytecodeOf(outfile));
   copyFileSync(join(import.meta.dirname, "launcher.cjs"), join(folder, dist, "cli.cjs"));
+  if (tool === "mgc") await bundlePage();
 }
 
 for (const { status, reason } of await Promise.allSettled((named.length > 0 ? named : TOOLS).map(bundle))) {

@@ -20,7 +20,7 @@ const condaArguments = (prefix, packages) => [
 export function installWithConda({ folder, conda }) {
   const { MAMBA_EXE, CONDA_EXE } = process.env; // where these are shell functions, they are not on PATH
   const program = ["micromamba", "mamba", "conda"].map(which).find(Boolean) ?? MAMBA_EXE ?? CONDA_EXE;
-  if (!program) return;
+  if (!program || !conda) return;
   const prefix = join(toolchain, folder);
   rmSync(prefix, { recursive: true, force: true });
   if (attempt([program, ...condaArguments(prefix, conda)])) writeFileSync(recordIn(prefix), prefix);
@@ -50,7 +50,7 @@ export const installAdvice = ({ conda, system }) =>
     ...Object.entries(system).flatMap(([manager, choices]) =>
       choices.map((packages) => ["sudo", manager, ...PACKAGE_MANAGERS[manager].install, packages].join(" ")),
     ),
-    `micromamba, mamba or conda, with which set-up fetches ${conda.join(" and ")} itself`,
+    ...(conda ? [`micromamba, mamba or conda, with which set-up fetches ${conda.join(" and ")} itself`] : []),
   ]
     .map((line) => `\n  ${line}`)
     .join("");

@@ -58,12 +58,21 @@ export const GDB = {
   system: { "apt-get": ["gdb"], dnf: ["gdb"], zypper: ["gdb"], pacman: ["gdb"] },
 };
 
+export const CHROMIUM = {
+  title: "Chromium",
+  folder: "chromium",
+  versions: [],
+  programs: { chromium: "bin/chromium" },
+  system: { "apt-get": ["chromium"], dnf: ["chromium"], zypper: ["chromium"], pacman: ["chromium"] },
+  otherNames: ["chromium-browser", "google-chrome"],
+};
+
 const majorVersion = (program) =>
   Number(/version (\d+)/.exec(spawnSync(program, ["--version"], { encoding: "utf8" }).stdout)?.[1]);
 
-function onPath(name, versions) {
+function onPath(name, { versions, otherNames = [] }) {
   const stem = name.replace(/-\d+$/, "");
-  const versioned = [name, ...versions.map((version) => `${stem}-${version}`)].map(which).find(Boolean);
+  const versioned = [name, ...otherNames, ...versions.map((version) => `${stem}-${version}`)].map(which).find(Boolean);
   const bare = which(stem);
   return versioned ?? (bare && versions.includes(majorVersion(bare)) ? realpathSync(bare) : undefined);
 }
@@ -73,7 +82,7 @@ function locate(tool) {
   const prefix = condaPrefix(tool);
   const found = Object.entries(tool.programs).map(([name, place]) => [
     name,
-    which(name) ?? (prefix ? join(prefix, place) : onPath(name, tool.versions)),
+    which(name) ?? (prefix ? join(prefix, place) : onPath(name, tool)),
   ]);
   return found.every(([, path]) => path && existsSync(path)) ? found : undefined;
 }

@@ -15,8 +15,8 @@ const targetLines = ({ attributes }: Operation): string[] =>
     return value instanceof StringAttr ? [`${start} = ${quote(value.value)}`] : [];
   });
 
-/** LLVM IR for a verified module of the llvm dialect, which is left as it is. */
-export function translateToLLVMIR(module: Operation): string {
+/** LLVM IR for a verified module of the llvm dialect, which is left as it is. `mark` gives text to put after each instruction. */
+export function translateToLLVMIR(module: Operation, mark?: (op: Operation) => string): string {
   // As in mlir-translate, a module inside the module is a unit of its own, and no part of this one.
   const ops = module.regions[0].entry.ops.filter((op) => !builtin.Module.is(op));
   expectLowered(ops);
@@ -37,7 +37,8 @@ export function translateToLLVMIR(module: Operation): string {
     const func = llvm.Func.match(op);
     if (func) {
       const lines = lineTables.forFunction(op);
-      const body = func.body.isEmpty ? "" : ` {\n${bodyText(func.body, scope, lines?.ofInstruction)}}`;
+      const ending = (each: Operation): string => (lines?.ofInstruction(each) ?? "") + (mark?.(each) ?? "");
+      const body = func.body.isEmpty ? "" : ` {\n${bodyText(func.body, scope, ending)}}`;
       functions.push(functionHeader(func, lines?.attachment) + body);
     } else globals.push(globalText(llvm.Global.match(op) ?? failOp(op, "cannot stand outside a function")));
   }

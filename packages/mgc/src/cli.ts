@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" };
 import { build } from "./commands/build.ts";
 import { check } from "./commands/check.ts";
 import { doctor } from "./commands/doctor.ts";
+import { explore } from "./commands/explore.ts";
 import { flags } from "./commands/flags.ts";
 import { fmt } from "./commands/fmt.ts";
 import { lib } from "./commands/lib.ts";
@@ -13,7 +14,7 @@ import type { Line } from "./option-values.ts";
 import { WORD_OPTIONS } from "./options.ts";
 import { CommandFailure } from "./pipe.ts";
 
-const SUBCOMMANDS = new Map(Object.entries({ run, build, lib, mlir, check, fmt, flags, doctor }));
+const SUBCOMMANDS = new Map(Object.entries({ run, build, lib, mlir, check, fmt, explore, flags, doctor }));
 
 /** The command line of these subcommands alone, since an option's meaning depends on which has been given. */
 function commandLineOf(subcommands: Iterable<Subcommand>): ReturnType<typeof cac> {

@@ -27,6 +27,8 @@ export interface Program extends Command {
 const PACKAGES = resolve(import.meta.dirname, "../..");
 const FETCHED_TOOLS = resolve(PACKAGES, "../.toolchain/bin");
 
+export const ourTool = (tool: string): string => join(PACKAGES, tool, `bin/${tool}.cjs`);
+
 export const ourBundles = ["mgfront", "mg-opt", "mg-translate"].map((tool) => join(PACKAGES, tool, "dist/bundle.js"));
 
 function isExecutable(path: string): boolean {
@@ -87,7 +89,7 @@ export function programFor(name: StageName, swaps: Swaps): Program {
   const { number, variable, tool } = STAGES[name];
   const swap = swaps[name] || process.env[variable];
   if (!swap && tool !== "clang") {
-    return { title: `stage ${number} (${tool})`, words: [join(PACKAGES, tool, `bin/${tool}.cjs`)], isOurs: true };
+    return { title: `stage ${number} (${tool})`, words: [ourTool(tool)], isOurs: true };
   }
   const words = swap ? findSwap(name, swap) : [findClang()];
   return { title: `stage ${number} (${basename(words[0])})`, words, isOurs: false };

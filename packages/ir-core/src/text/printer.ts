@@ -22,6 +22,8 @@ export interface PrintOptions {
   readonly localScope?: boolean;
   /** A constant of more elements than this, unless they are all equal, is printed without them. */
   readonly elideElementsLargerThan?: number;
+  /** Text to put before each op, by which a viewer can find it. */
+  readonly mark?: (op: Operation) => string;
 }
 
 /** A list is printed with commas between. */
@@ -158,6 +160,7 @@ export class Printer {
 
   private operation(op: Operation): void {
     const { definition, name } = op;
+    if (this.options.mark) this.text += this.options.mark(op);
     if (op.results.length > 0) this.text += `${this.names.results(op)} = `;
     const syntax = this.options.generic ? undefined : syntaxOf(definition);
     if (syntax) {
