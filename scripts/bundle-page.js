@@ -47,6 +47,9 @@ export async function bundlePage() {
     '"{{bundle}}"': "{{bundle}}",
   };
   const frame = readFileSync(join(folder, "page/index.html"), "utf8");
-  const page = frame.replace(new RegExp(Object.keys(parts).join("|").replace(/[{}]/g, "\\$&"), "g"), (gap) => parts[gap]);
+  const page = frame.replace(
+    new RegExp(Object.keys(parts).join("|").replace(/[{}]/g, "\\$&"), "g"),
+    (gap) => parts[gap],
+  );
   writeFileSync(join(folder, "dist/explore.html"), page);
 }

@@ -41,7 +41,11 @@ export function setUpWorkspace() {
   // Even a fully cached nx run takes seconds, so nx is asked only after something has changed.
   const lastBuild = join(root, "node_modules/.last-build");
   const sources =
-    process.version + stateOf(["src", "page"], ["package-lock.json", "scripts/bundle.js", "scripts/bundle-page.js", "scripts/launcher.cjs"]);
+    process.version +
+    stateOf(
+      ["src", "page"],
+      ["package-lock.json", "scripts/bundle.js", "scripts/bundle-page.js", "scripts/launcher.cjs"],
+    );
   if (existsSync(lastBuild) && readFileSync(lastBuild, "utf8") === sources + stateOf(["dist"])) return;
   if (!attempt([join(executables, "nx"), "run-many", "--targets=build", "--outputStyle=static"])) {
     giveUp("the build failed");

@@ -1,3 +1,3 @@
-export * from "./passes.ts";
 export { interpret } from "./interpreter/index.ts";
+export * from "./passes.ts";
 export { LEVELS } from "./pipelines.ts";

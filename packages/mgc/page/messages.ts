@@ -14,7 +14,12 @@ export interface Problem {
   readonly message: string;
   /** As a terminal would show it. */
   readonly report: string;
-  readonly place?: { readonly editor: EditorName; readonly line: number; readonly column: number; readonly length: number };
+  readonly place?: {
+    readonly editor: EditorName;
+    readonly line: number;
+    readonly column: number;
+    readonly length: number;
+  };
 }
 
 export interface Snapshot {

@@ -15,7 +15,8 @@ export function assemblyListing(text: string, file: string): Listing {
     if ([".section", ".text", ".data"].includes(directive)) isDebugSection = first.startsWith(".debug_");
     else if (directive === ".file" && [`"${baseName}"`, `/${baseName}"`].some((end) => row.includes(end))) {
       ownFiles.add(first);
-    } else if (directive === ".loc") place = ownFiles.has(first) && second !== "0" ? places.push([Number(second)]) - 1 : 0;
+    } else if (directive === ".loc")
+      place = ownFiles.has(first) && second !== "0" ? places.push([Number(second)]) - 1 : 0;
     else if (directive === ".cfi_endproc") place = 0;
     if (isDebugSection || FOR_DEBUGGERS.test(row)) continue;
     const isInstruction = /^\t[a-z]/.test(row);

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { output, run, tempFolder } from "../../../e2e/support/tools.ts";
 
@@ -30,8 +30,8 @@ const cwd = tempFolder({
   "bad.mg": "print nothing\n",
 });
 
-let browser;
-let page;
+let browser: Browser;
+let page: Page;
 const accidents = [];
 
 beforeAll(async () => {
@@ -79,7 +79,7 @@ describe("the page of a program", () => {
   test("keeps source as text, and runs it with its import, its data and arguments", async () => {
     expect((await texts("#source .cm-line")).join("\n")).toBe(SOURCE);
     expect(await outputOfRun()).toContain(`${HOSTILE} 20\nExit status 0`);
-    await page.fill("#arguments", "gain=4");
+    await page.locator("#arguments").pressSequentially("gain=4");
     expect(await outputOfRun()).toContain(`${HOSTILE} 40\nExit status 0`);
     await page.fill("#arguments", "");
     expect(readFileSync(join(cwd, "prog.html"), "utf8").includes(cwd)).toBe(false);

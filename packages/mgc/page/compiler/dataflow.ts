@@ -1,12 +1,5 @@
 // How tensors flow through each function. A call of a fused kernel is drawn as the ops inside it.
-import {
-  type Block,
-  type Operation,
-  StringAttr,
-  SymbolRefAttr,
-  TensorType,
-  type Value,
-} from "@mountain-goat/ir-core";
+import { type Block, type Operation, StringAttr, SymbolRefAttr, TensorType, type Value } from "@mountain-goat/ir-core";
 import type { Graph, GraphGroup, GraphNode } from "../messages.ts";
 import type { LineFinder } from "./listing.ts";
 
@@ -37,7 +30,9 @@ function graphOf(func: Operation, kernels: ReadonlyMap<string | undefined, Opera
   const nodes: GraphNode[] = [];
   const groups: GraphGroup[] = [];
   const makers = new Map<Value, readonly number[]>();
-  const makersOf = (values: readonly Value[]): number[] => [...new Set(values.flatMap((each) => makers.get(each) ?? []))];
+  const makersOf = (values: readonly Value[]): number[] => [
+    ...new Set(values.flatMap((each) => makers.get(each) ?? [])),
+  ];
 
   function add(op: Operation, label: string, reads: readonly Value[], makes: readonly Value[], group?: number): void {
     const inputs = makersOf(reads);

@@ -25,7 +25,9 @@ function flagOf({ pass, options }: Step): string {
 
 /** The passes of each level, one a line, by its flag. */
 export const levelLists = (cpu: string): Record<string, string> =>
-  Object.fromEntries(Object.entries(LEVELS).map(([name, { steps }]) => [`-${name}`, steps(cpu).map(flagOf).join("\n")]));
+  Object.fromEntries(
+    Object.entries(LEVELS).map(([name, { steps }]) => [`-${name}`, steps(cpu).map(flagOf).join("\n")]),
+  );
 
 function stepsOfFlag(flag: string, cpu: string): Step[] {
   const [name, settings = ""] = flag.replace(/^-+/, "").split(/=(.*)/s);

@@ -1,10 +1,4 @@
-import {
-  type Diagnostic,
-  DiagnosticError,
-  PassCrash,
-  renderDiagnostic,
-  sourcePosition,
-} from "@mountain-goat/ir-core";
+import { type Diagnostic, DiagnosticError, PassCrash, renderDiagnostic, sourcePosition } from "@mountain-goat/ir-core";
 import type { Problem, Program } from "../messages.ts";
 import { PassListError } from "./pass-lists.ts";
 
@@ -13,7 +7,9 @@ const positionOf = ({ location }: Diagnostic) => location && sourcePosition(loca
 export function problemOf(diagnostic: Diagnostic, { file, source, imports }: Program): Problem {
   const { severity, message, notes = [] } = diagnostic;
   const texts = new Map([...imports, [file, source]]);
-  const report = renderDiagnostic(diagnostic, { sourceLine: (name, line) => texts.get(name)?.split(/\r?\n/)[line - 1] });
+  const report = renderDiagnostic(diagnostic, {
+    sourceLine: (name, line) => texts.get(name)?.split(/\r?\n/)[line - 1],
+  });
   // A fault in an imported function is marked at its call.
   const marked = [diagnostic, ...notes].find((each) => positionOf(each)?.file === file);
   const position = marked && positionOf(marked);

@@ -23,7 +23,10 @@ function layOut({ graph: { nodes, groups }, start, end }: Part) {
   const [shown, outlined] = [new Map<number, GraphNode>(), new Set<number>()];
   const addNode = (id: number, node: GraphNode): void => {
     shown.set(id, node);
-    layout.setNode(`n${id}`, { width: `${node.label} ${node.type}`.length * CHARACTER_WIDTH + 16, height: NODE_HEIGHT });
+    layout.setNode(`n${id}`, {
+      width: `${node.label} ${node.type}`.length * CHARACTER_WIDTH + 16,
+      height: NODE_HEIGHT,
+    });
   };
   const enclose = (name: string, group: number | undefined): void => {
     if (group === undefined) return;
@@ -70,7 +73,9 @@ export function draw(part: Part): { picture: SVGElement; boxes: Map<SVGElement, 
       const outline = svg("rect", { ...frame, rx: 9 }, svg("title", {}, label));
       return svg("g", { class: isKernel ? "kernel" : "control" }, outline, caption);
     });
-  const edges = layout.edges().map((edge: { v: string; w: string }) => svg("path", { class: "edge", d: pathThrough(layout.edge(edge).points) }));
+  const edges = layout
+    .edges()
+    .map((edge: { v: string; w: string }) => svg("path", { class: "edge", d: pathThrough(layout.edge(edge).points) }));
   const boxes = new Map<SVGElement, GraphNode>();
   for (const [id, node] of shown) {
     const frame = frameOf(`n${id}`);

@@ -59,7 +59,11 @@ export const LANGUAGES = {
     [/^[a-z][\w.]*(?=\t|$)/, "keyword"],
     OTHER_WORD,
   ]),
-  passes: language("#", [[/^#.*/, "comment"], [/^=(?:"[^"]*"?|\S)*/, "string"], [/^[\w-]+/, null]]),
+  passes: language("#", [
+    [/^#.*/, "comment"],
+    [/^=(?:"[^"]*"?|\S)*/, "string"],
+    [/^[\w-]+/, null],
+  ]),
 };
 
 export type LanguageName = keyof typeof LANGUAGES;

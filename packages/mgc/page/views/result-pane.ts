@@ -87,7 +87,10 @@ export class ResultPane {
     byId("notice").textContent = this.notice(selected);
     if (isGraph) {
       const kernels = result.graphs.flatMap(({ groups }) => groups).filter(({ isKernel }) => isKernel);
-      this.caption("dataflow", kernels.length > 0 ? `${counted(kernels.length, "fused kernel")}, outlined in blue` : "Nothing is fused");
+      this.caption(
+        "dataflow",
+        kernels.length > 0 ? `${counted(kernels.length, "fused kernel")}, outlined in blue` : "Nothing is fused",
+      );
       this.graphView.show(result.graphs);
       this.graphView.light(false);
       return;
@@ -117,6 +120,8 @@ export class ResultPane {
     if (this.view === "graph") return "";
     if (hasFailed) return "This step failed. Here is the IR that it was given.";
     if (!listing) return "This pass changed nothing.";
-    return this.view === "diff" && (stage === 1 || stage >= 4) ? "This step is a new language, so it is shown whole." : "";
+    return this.view === "diff" && (stage === 1 || stage >= 4)
+      ? "This step is a new language, so it is shown whole."
+      : "";
   }
 }

@@ -25,7 +25,9 @@ export class RunPanel {
   ) {
     this.files = new Map(data.map(([path, bytes]) => [path, Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))]));
     this.args.value = args.map(quoted).join(" ");
-    this.args.onkeydown = ({ key, ctrlKey, metaKey }) => key === "Enter" && !ctrlKey && !metaKey && this.start();
+    this.args.onkeydown = ({ key, ctrlKey, metaKey }) => {
+      if (key === "Enter" && !ctrlKey && !metaKey) this.start();
+    };
     this.button.onclick = () => this.toggle();
     const picker = byId<HTMLInputElement>("picker");
     byId("add-data").onclick = () => picker.click();
