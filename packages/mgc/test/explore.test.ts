@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { output, run, tempFolder } from "../../../e2e/support/tools.ts";
+import { differenceOf } from "../page/views/difference.ts";
 
 const HOSTILE = "</script><!--<script>document.title = 1</script> {{bundle}} $& <b>";
 const SOURCE = `import "lib/twice.mg"
@@ -174,6 +175,18 @@ test("a .mlir file has a page too, even with no clang", async () => {
   await eventually("#listing .lit").toContain("mg.neg");
   await step("clang").click();
   await eventually("#notice").toContain("There is no assembly");
+});
+
+test("a difference shows swapped operands, and not renumbered ones", () => {
+  const listing = (...rows) => ({ text: rows.join("\n"), origins: [], places: [], ops: 0 });
+  const before = listing("%0 = a", "%1 = b", "%2 = add %0, %1", "%3 = sub %0, %2", "print %3");
+  const after = listing("%0 = new", "%1 = a", "%2 = b", "%3 = add %1, %2", "%4 = sub %3, %1", "print %4");
+  const changes = differenceOf(before, after).filter(({ kind }) => kind !== "same");
+  expect(changes.map(({ kind, text }) => `${kind} ${text}`)).toEqual([
+    "added %0 = new",
+    "removed %3 = sub %0, %2",
+    "added %4 = sub %3, %1",
+  ]);
 });
 
 test.for([

@@ -16,12 +16,16 @@ function textOf({ attributes }: Operation, name: string): string | undefined {
   return attribute instanceof StringAttr ? attribute.value : undefined;
 }
 
+/** The op's value to four digits, if it is finite. */
+function numberIn({ attributes }: Operation): string | undefined {
+  const number = Number(/^(?:dense<)?(-?\d+\.[\de+-]*)/i.exec(String(attributes.value))?.[1]);
+  return Number.isFinite(number) ? String(Number(number.toPrecision(4))) : undefined;
+}
+
 function labelOf(op: Operation): string {
   const name = op.name.replace(/^\w+\./, "");
-  if (name === "constant" && shapeOf(op.results[0]) === "scalar") {
-    const number = Number(/^dense<([^x>]+)>/.exec(String(op.attributes.value))?.[1]);
-    if (Number.isFinite(number)) return String(Number(number.toPrecision(4)));
-  }
+  if (name === "scalar") return `${textOf(op, "op")} ${numberIn(op) ?? "number"}`;
+  if (name === "constant" && shapeOf(op.results[0]) === "scalar") return numberIn(op) ?? name;
   const detail = ["callee", "name", "kind", "op"].map((key) => textOf(op, key)).find(Boolean);
   return detail ? `${name} ${detail}` : name;
 }
@@ -34,10 +38,14 @@ function graphOf(func: Operation, kernels: ReadonlyMap<string | undefined, Opera
     ...new Set(values.flatMap((each) => makers.get(each) ?? [])),
   ];
 
+  /** A kernel that several calls share has the lines of the first, so the others lend it theirs. */
+  let borrowed: readonly number[] | undefined;
+  const drawn = new Set<Operation>();
+
   function add(op: Operation, label: string, reads: readonly Value[], makes: readonly Value[], group?: number): void {
     const inputs = makersOf(reads);
     const kind = makes.length === 0 ? "sink" : inputs.length === 0 ? "source" : "op";
-    nodes.push({ label, type: shapeOf(makes[0]), kind, lines: linesOf(op.location), inputs, group });
+    nodes.push({ label, type: shapeOf(makes[0]), kind, lines: borrowed ?? linesOf(op.location), inputs, group });
     for (const value of makes) makers.set(value, [nodes.length - 1]);
   }
 
@@ -45,7 +53,10 @@ function graphOf(func: Operation, kernels: ReadonlyMap<string | undefined, Opera
     const [body] = kernel.regions[0].blocks;
     const group = groups.push({ label: textOf(kernel, "sym_name") ?? "", isKernel: true, parent }) - 1;
     for (const [i, argument] of body.arguments.entries()) makers.set(argument, makersOf([call.operands[i]]));
+    borrowed = drawn.has(kernel) ? linesOf(call.location) : undefined;
+    drawn.add(kernel);
     for (const op of body.ops.slice(0, -1)) addOp(op, group);
+    borrowed = undefined;
     for (const [i, value] of (body.last?.operands ?? []).entries()) makers.set(call.results[i], makersOf([value]));
   }
 

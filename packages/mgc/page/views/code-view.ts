@@ -68,7 +68,9 @@ export class CodeView {
       LANGUAGES[language],
       syntaxHighlighting(classHighlighter),
       language === "passes" ? [] : lineNumbers({ formatNumber: numberOf }),
-      onEdit ? [history(), bracketMatching()] : [EditorState.readOnly.of(true), highlightSelectionMatches()],
+      onEdit
+        ? [history(), bracketMatching(), EditorView.lineWrapping]
+        : [EditorState.readOnly.of(true), highlightSelectionMatches()],
       drawSelection(),
       keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap, ...searchKeymap]),
       painter,

@@ -17,7 +17,7 @@ export const rowsOf = ({ text, origins, places }: Listing): Row[] =>
   text.split("\n").map((row, i) => ({ kind: "same", text: row, number: i + 1, lines: places[origins[i]] ?? [] }));
 
 /** One new op renumbers all the values after it, and one new loop indents all inside it. Neither is news. */
-const essence = ({ text }: Row): string => text.trimStart().replace(/([%^])[\w#]+/g, "$1");
+const essence = ({ text }: Row): string => text.trimStart().replace(/([%^])\w+/g, "$1");
 
 /** Pairs of indices of equal lines, ascending. */
 function matches(before: readonly string[], after: readonly string[]): [number, number][] {
@@ -55,6 +55,26 @@ function greedyMatches(left: number[], right: number[], same: (i: number, j: num
   return pairs;
 }
 
+const VALUE = /%\w+/g;
+const DEFINITION = /%\w+(?=(?:, %\w+)* = |:[ \d])/g;
+
+/** Follows values to their new names, to tell an op that is only renumbered from one that has other operands. */
+class Renaming {
+  private readonly names = new Map<string, string>();
+
+  forget({ text }: Row): void {
+    for (const name of text.match(DEFINITION) ?? []) this.names.delete(name);
+  }
+
+  /** For rows of one essence, in order. */
+  explains(before: Row, after: Row): boolean {
+    const defined = after.text.match(DEFINITION) ?? [];
+    for (const [i, name] of (before.text.match(DEFINITION) ?? []).entries()) this.names.set(name, defined[i]);
+    const used = after.text.match(VALUE) ?? [];
+    return (before.text.match(VALUE) ?? []).every((name, i) => (this.names.get(name) ?? used[i]) === used[i]);
+  }
+}
+
 function folded(run: readonly Row[], isFirst: boolean, isLast: boolean): readonly Row[] {
   const [head, tail] = [isFirst ? 0 : CONTEXT, isLast ? 0 : CONTEXT];
   const hidden = run.length - head - tail;
@@ -67,16 +87,21 @@ export function differenceOf(earlier: Listing, later: Listing): Row[] {
   const [before, after] = [rowsOf(earlier), rowsOf(later)];
   const rows: Row[] = [];
   let run: Row[] = [];
-  let [i, j] = [0, 0];
+  const renaming = new Renaming();
+  let [i, j, seen] = [0, 0, 0];
   const endRun = (isLast: boolean): void => {
     for (const row of folded(run, rows.length === 0, isLast)) rows.push(row);
     run = [];
   };
   for (const [left, right] of [...matches(before.map(essence), after.map(essence)), [before.length, after.length]]) {
+    while (seen < left) renaming.forget(before[seen++]);
+    seen++;
+    const isLast = left === before.length;
+    if (!isLast && !renaming.explains(before[left], after[right])) continue;
     if (i < left || j < right) endRun(false);
     while (i < left) rows.push({ ...before[i++], kind: "removed" });
     while (j < right) rows.push({ ...after[j++], kind: "added" });
-    if (j < after.length) run.push(after[j]);
+    if (!isLast) run.push(after[j]);
     [i, j] = [i + 1, j + 1];
   }
   endRun(true);

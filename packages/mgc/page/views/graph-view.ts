@@ -4,7 +4,7 @@ import type { Graph, GraphNode } from "../messages.ts";
 import { draw, type Part } from "./graph-drawing.ts";
 import type { Pointer } from "./pointer.ts";
 
-const NODES_IN_A_PART = 80;
+const NODES_IN_A_PART = 50;
 
 function partsOf(graph: Graph): Part[] {
   const { nodes, groups } = graph;

@@ -89,7 +89,7 @@ export class ResultPane {
       const kernels = result.graphs.flatMap(({ groups }) => groups).filter(({ isKernel }) => isKernel);
       this.caption(
         "dataflow",
-        kernels.length > 0 ? `${counted(kernels.length, "fused kernel")}, outlined in blue` : "Nothing is fused",
+        kernels.length > 0 ? `${counted(kernels.length, "kernel")}, outlined in blue` : "Nothing is fused",
       );
       this.graphView.show(result.graphs);
       this.graphView.light(false);

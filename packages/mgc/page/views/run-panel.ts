@@ -51,7 +51,7 @@ export class RunPanel {
     this.output.replaceChildren();
     this.button.textContent = "Stop";
     this.client.ask({ kind: "run", ...subject, args, files: this.files }, (reply: Reply) => {
-      if (reply.kind === "output") this.write(reply.stream, reply.text);
+      if (reply.kind === "output") this.write(reply.text.startsWith("note: ") ? "ending" : reply.stream, reply.text);
       else if (reply.kind === "file") this.write("ending", "Wrote ", downloadLink(reply.path, reply.bytes.slice()));
       else if (reply.kind === "problem") {
         this.write("stderr", reply.problem.report);

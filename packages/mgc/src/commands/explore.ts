@@ -74,7 +74,10 @@ async function assemblyOf(job: Job, file: string, work: string): Promise<Bundle[
     await perform(stepsThroughClang(withLines, product, ["-S"]), work);
     // Line tables come with the program's whole path, which a page that is passed around should not tell.
     const { word } = job.input;
-    return assemblyListing(readFileSync(spell(product, work), "utf8").replaceAll(resolve(word), () => word), file);
+    return assemblyListing(
+      readFileSync(spell(product, work), "utf8").replaceAll(resolve(word), () => word),
+      file,
+    );
   } catch (error) {
     if (!(error instanceof ToolError || error instanceof CommandFailure)) throw error;
     if (error instanceof CommandFailure) process.stderr.write(error.log);
