@@ -137,7 +137,7 @@ const SHORTCUTS: Readonly<Record<string, () => void>> = {
   KeyI: () => pane.chooseView("ir"),
   KeyC: () => pane.chooseView("diff"),
   KeyG: () => pane.chooseView("graph"),
-  KeyN: () => pane.listingView.goToNextLit(),
+  KeyN: () => pane.goToNextLit(),
   KeyS: () => editors.source.view.focus(),
   KeyP: () => {
     choosePanel("passes");

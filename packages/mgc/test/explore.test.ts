@@ -130,7 +130,9 @@ describe("the page of a program", () => {
     expect(await Promise.all(["input x", "add", "sqrt"].map(isInside))).toEqual([false, true, true]);
     await page.locator(".node", { hasText: "sqrt" }).hover();
     await eventually("#source .lit").toBe("let z = sqrt(y)");
-    await page.keyboard.press("Alt+i");
+    await sourceLine(5).click();
+    await page.keyboard.press("Alt+n");
+    await eventually("#listing .cm-focused .lit").toContain("mg.sqrt");
   });
 
   test("recompiles after an edit, says that the assembly is outdated, and marks errors in place", async () => {

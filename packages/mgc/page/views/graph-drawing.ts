@@ -69,7 +69,7 @@ export function draw(part: Part): { picture: SVGElement; boxes: Map<SVGElement, 
     .sort((a, b) => a - b)
     .map((id) => {
       const [{ label, isKernel }, frame] = [part.graph.groups[id], frameOf(`g${id}`)];
-      const caption = svg("text", { x: frame.x - 5, y: frame.y + 14 }, isKernel ? "" : label);
+      const caption = svg("text", { x: frame.x + frame.width - 4, y: frame.y - 3 }, isKernel ? "" : label);
       const outline = svg("rect", { ...frame, rx: 9 }, svg("title", {}, label));
       return svg("g", { class: isKernel ? "kernel" : "control" }, outline, caption);
     });

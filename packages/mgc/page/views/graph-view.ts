@@ -73,6 +73,7 @@ export class GraphView {
       box.onfocus = () => this.pointer.pin("graph", lines);
     }
     this.canvas.replaceChildren(picture);
+    this.canvas.scrollLeft = (this.canvas.scrollWidth - this.canvas.clientWidth) / 2;
     this.light(false);
   }
 }

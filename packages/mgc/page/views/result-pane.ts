@@ -20,7 +20,7 @@ const NO_TEXT: Listing = { text: "", origins: [], places: [], ops: 0 };
 
 export class ResultPane {
   readonly stepsView: StepsView;
-  readonly listingView: ListingView;
+  private readonly listingView: ListingView;
   readonly chooseView: (name: string) => void;
   private readonly graphView: GraphView;
   private readonly assembly: Snapshot;
@@ -75,6 +75,11 @@ export class ResultPane {
     this.stepsView.light();
     if (this.view === "graph") this.graphView.light(from === "source");
     else this.listingView.light(from === "source");
+  }
+
+  goToNextLit(): void {
+    if (this.view === "graph") this.chooseView("ir");
+    this.listingView.goToNextLit();
   }
 
   private render(): void {
