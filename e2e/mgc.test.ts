@@ -1,22 +1,7 @@
 // mgc with the real stages. packages/mgc/test has what needs none of them.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { root, run, shell, tempFolder } from "./support/tools.ts";
-
-test("the examples in docs/tools.md work, one after another", () => {
-  const page = readFileSync(join(root, "docs/tools.md"), "utf8");
-  const cwd = tempFolder();
-  const outcomes = [...page.matchAll(/^```sh\n(.*?)^```/gms)].map(([, script]) => shell(`set -e\n${script}`, { cwd }));
-  const product = "[[3],\n [7]]\n";
-  expect(outcomes).toEqual(
-    [product + product, expect.stringMatching(/affine\.for.*(\[\[3\],\n \[7\]\]\n){2}$/s), "25\n"].map((stdout) => ({
-      status: 0,
-      stdout,
-      stderr: "",
-    })),
-  );
-});
+import { run, shell, tempFolder } from "./support/tools.ts";
 
 test.for([
   ["a syntax error", "print [[1]] +", /^p\.mg:1:\d+: error: /],

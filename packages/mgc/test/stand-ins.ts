@@ -36,7 +36,9 @@ export function workplace(files = {}, scripts = {}) {
     shell: (script, options = {}) => shell(script, { cwd, ...options, env: { ...env, ...options.env } }),
     /** The stages that have run since this was last asked, with their arguments. */
     calls() {
-      const calls = existsSync(LOG) ? readFileSync(LOG, "utf8").trimEnd().split("\n").sort() : [];
+      // Only a build for the cache asks for a list of imports, in a folder with a random name.
+      const log = existsSync(LOG) ? readFileSync(LOG, "utf8").replace(/ --depfile .*/g, "") : "";
+      const calls = log.split("\n").filter(Boolean).sort();
       rmSync(LOG, { force: true });
       return calls;
     },

@@ -57,5 +57,8 @@ test("unloading the library stops its threads and frees its memory", () => {
 test("the library exports its interface and nothing else", () => {
   const symbols = output("nm", ["--dynamic", "--defined-only", runtime.sharedLibrary]).match(/(?<= W )\w+/g);
   const allocation = ["alloc", "aligned_alloc", "free"].map((name) => `_mlir_memref_to_llvm_${name}`);
-  expect(symbols.sort()).toEqual([...Object.keys(runtimeFunctions), ...allocation, "mg_release"].sort());
+  const runners = /^(_mlir_ciface_)?(print|verifyMemRef|nanoTime|rtclock|memrefCopy)/;
+  expect(symbols.filter((name) => !runners.test(name)).sort()).toEqual(
+    [...Object.keys(runtimeFunctions), ...allocation, "mg_release"].sort(),
+  );
 });

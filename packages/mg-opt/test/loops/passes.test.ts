@@ -78,7 +78,7 @@ test("a product of any size is tiled and unrolled, into text that MLIR accepts",
     "affine-parallelize",
   );
   expect(count(text, /step \(?32/)).toBe(5);
-  expect(count(text, "arith.mulf")).toBe(5);
+  expect(count(text, "arith.addf")).toBe(5);
   expect(remarks.filter((line) => !line.startsWith("not made parallel"))).toEqual([]);
   expect(output("mlir-opt-19", [], { stdin: text })).toContain("affine.parallel");
 });
