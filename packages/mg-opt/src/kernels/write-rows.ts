@@ -91,14 +91,20 @@ function storeSinks(
   for (const { target, place, stored } of stores) e.store(stored, target, place, chunk);
 }
 
+function unrollFor({ target }: VectorEmitter, pass: Pass): number {
+  const work = workOfPass(pass);
+  if (work <= MOST_WORK_TO_UNROLL) return TOTALS;
+  // With few registers and a bound to hold, a polynomial's constants are loaded on every trip. Two chunks share them.
+  return target.registers <= 16 && !isKnown(pass.width) && work <= 3 * MOST_WORK_TO_UNROLL ? 2 : 1;
+}
+
 function writePass(e: VectorEmitter, plan: RowPlan, pass: Pass, rows: readonly Row[]): void {
   for (const row of rows) plan.narrowInputsOf(pass).forEach(row.numberOf);
   const totals = pass.sinks.flatMap(({ value, target, reduction }) =>
     reduction && !target ? rows.map((_, row) => ({ row, value, ...reduction })) : [],
   );
-  const isLight = totals.length > 0 && workOfPass(pass) <= MOST_WORK_TO_UNROLL;
   const partials = e.sweep(pass.width, {
-    unroll: isLight ? Math.ceil(TOTALS / rows.length) : 1,
+    unroll: totals.length > 0 ? Math.ceil(unrollFor(e, pass) / rows.length) : 1,
     initial: (type) => totals.map(({ rule }) => e.float.constant(rule.identity, type)),
     merge: (a, b) => totals.map(({ rule }, i) => rule.combine(e.float, a[i], b[i])),
     step: (chunk, carried) => {
