@@ -24,6 +24,7 @@ import { affineLoopUnroll } from "./loops/unroll.ts";
 import { planMemoryPass } from "./memory/plan-memory.ts";
 import { tabulateCallsPass } from "./memory/tabulate-calls.ts";
 import { convertMgToAffinePass } from "./plain/convert-mg-to-affine.ts";
+import { profilePass } from "./profile/profile.ts";
 import { wrapMainPass } from "./runtime/c-interface.ts";
 import { declareArgumentsPass } from "./runtime/declare-arguments.ts";
 import { lowerAssertToStderr } from "./runtime/lower-asserts.ts";
@@ -66,6 +67,7 @@ export const PASS_GROUPS: PassGroups = {
     tensorCse,
     fusePass,
     shareKernelsPass,
+    profilePass,
     planMemoryPass,
     tabulateCallsPass,
     generateLoopsPass,

@@ -8,6 +8,7 @@ import { generateLoopsPass } from "./kernels/generate-loops.ts";
 import { planMemoryPass } from "./memory/plan-memory.ts";
 import { tabulateCallsPass } from "./memory/tabulate-calls.ts";
 import { convertMgToAffinePass } from "./plain/convert-mg-to-affine.ts";
+import { profilePass } from "./profile/profile.ts";
 import { wrapMainPass } from "./runtime/c-interface.ts";
 import { declareArgumentsPass } from "./runtime/declare-arguments.ts";
 import { outlineParallelPass } from "./runtime/outline-parallel.ts";
@@ -57,6 +58,14 @@ const vectorised = (cpu: string): Step[] => [
 ];
 
 const threaded = (cpu: string): Step[] => [...vectorised(cpu), step(outlineParallelPass), ...FINISH];
+
+/** A level with `--profile`. The kernels are settled by then, and their tensors still say what work they do. */
+export const profiled = (steps: readonly Step[]): Step[] =>
+  steps.flatMap((each) => {
+    if (!("pass" in each)) return [each];
+    if (each.pass === fusePass) return [step(fusePass, { ...each.options, fuseLocations: true })];
+    return each.pass === planMemoryPass ? [step(profilePass), each] : [each];
+  });
 
 /** By their flags. */
 export const LEVELS: Readonly<Record<string, { readonly summary: string; steps(cpu: string): Step[] }>> = {

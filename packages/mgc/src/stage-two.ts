@@ -13,6 +13,12 @@ export const STAGE_TWO_OPTIONS: readonly OptionHelp[] = [
   ["--reverse-loops, --no-reverse-loops", "Accepted; loops are always lowered in linear time"],
 ];
 
+/** For the commands that make a program with a `main`. */
+export const PROFILE_OPTION: OptionHelp = [
+  "--profile",
+  "Have the program print each kernel's line, time, GFLOP/s and GB/s on standard error as it ends",
+];
+
 /** Of `--NAME` and `--no-NAME`, the last counts, so they come to us as words. */
 export const SWITCHES = ["outline", "no-outline", "reverse-loops", "no-reverse-loops"];
 
@@ -32,6 +38,7 @@ export function stageTwoFlags(line: Line, level: number): string[] {
   const isExperiment = order !== undefined || valuesIn(line, "passes").length > 0;
   const plain = [
     "--mg-autodiff",
+    ...(line.options.profile ? ["--mg-profile"] : []),
     `--convert-mg-to-affine${order ? `=matmul-order=${order}` : ""}`,
     ...passesIn(line, "passes"),
     "--mg-wrap-main",
@@ -40,7 +47,7 @@ export function stageTwoFlags(line: Line, level: number): string[] {
   return [
     ...pluginFlags(line),
     ...passesIn(line, "mgPasses"),
-    ...(isExperiment ? plain : [`-O${level}`]),
+    ...(isExperiment ? plain : [`-O${level}`, ...(line.options.profile ? ["--profile"] : [])]),
     ...(fastMath === undefined ? [] : [`--mg-set-fastmath${fastMath && `=flags=${fastMath}`}`]),
     ...(line.ordered.findLast((word) => word.endsWith("outline")) === "--outline" ? ["--mg-outline-loops"] : []),
   ];

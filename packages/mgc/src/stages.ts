@@ -70,7 +70,7 @@ const TEXT_STAGES: readonly TextStage[] = [
     suffix: ".affine.mlir",
     flags: ({ options: { stageTwo, cpu } }, locations) => [
       ...stageTwo,
-      ...(stageTwo.length === 1 ? [VERIFY_ONCE] : []),
+      ...(stageTwo.filter((flag) => flag !== "--profile").length === 1 ? [VERIFY_ONCE] : []),
       ...(cpu ? [`--cpu=${cpu}`] : []),
       ...locations,
     ],

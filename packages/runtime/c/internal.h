@@ -25,6 +25,9 @@ typedef struct {
 } MgSettings;
 MG_INTERNAL const MgSettings *mg_settings(void);
 
+// threads.c
+MG_INTERNAL int64_t mg_nanoseconds(void);
+
 // digits.c
 enum { MG_DIGITS_SIZE = 32 };
 MG_INTERNAL uint64_t mg_power_of_five(int exponent);

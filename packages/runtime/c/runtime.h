@@ -35,6 +35,10 @@ MG_PUBLIC void mg_read_number(const char *name, int64_t zero, const MgMemRef *sc
 MG_PUBLIC void mg_open_input(const char *name, int64_t one, const MgMemRef *sizes);
 MG_PUBLIC void mg_read_input(int64_t rank, const MgMemRef *tensor);
 MG_PUBLIC void mg_write_output(const char *name, int64_t rank, const MgMemRef *tensor);
+MG_PUBLIC void mg_profile_start(const char *labels);
+MG_PUBLIC void mg_profile_enter(void);
+MG_PUBLIC void mg_profile_leave(int64_t row, int64_t flops, int64_t bytes);
+MG_PUBLIC void mg_profile_report(void);
 
 // What `--finalize-memref-to-llvm=use-generic-functions` calls in place of malloc, aligned_alloc and free.
 MG_PUBLIC void *_mlir_memref_to_llvm_alloc(size_t size);

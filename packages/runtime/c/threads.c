@@ -48,7 +48,7 @@ static struct {
   } shares[MG_MAX_THREADS];
 } pool;
 
-static int64_t nanoseconds(void) {
+int64_t mg_nanoseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
@@ -64,7 +64,7 @@ static void relax(void) {
 
 // An idle worker `yields` its core to whoever wants it. The caller does not: it would lose a whole time slice.
 static void await_change(Signal *signal, unsigned old, bool yields) {
-  for (int64_t deadline = nanoseconds() + SPIN_NANOSECONDS; nanoseconds() < deadline;) {
+  for (int64_t deadline = mg_nanoseconds() + SPIN_NANOSECONDS; mg_nanoseconds() < deadline;) {
     for (int spins = 0; spins < 256; spins++, relax())
       if (signal->value != old) return;
     if (yields) sched_yield();

@@ -71,6 +71,22 @@ export const runtimeFunctions = {
     summary: "Writes a dense tensor to an output's path, or prints its name and the tensor if it has none.",
     parameters: { name: "!llvm.ptr", tensor: "memref<*xf64>" },
   },
+  mg_profile_start: {
+    summary: "Starts a profile. The text has a line of headings, and then a line that names each row.",
+    parameters: { labels: "!llvm.ptr" },
+  },
+  mg_profile_enter: {
+    summary: "Starts the clock for one call. Calls do not nest.",
+    parameters: {},
+  },
+  mg_profile_leave: {
+    summary: "Stops that clock, and adds the call and its work to a row.",
+    parameters: { row: "index", flops: "index", bytes: "index" },
+  },
+  mg_profile_report: {
+    summary: "Ends the profile, and prints its rows on standard error, the slowest first.",
+    parameters: {},
+  },
   mg_parallel_for: {
     summary: "Calls `body(context, begin, end)` on disjoint ranges that cover `0..tasks`, and waits for them all.",
     parameters: { body: "(!llvm.ptr, index, index) -> ()", context: "!llvm.ptr", tasks: "index" },

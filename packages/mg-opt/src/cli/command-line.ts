@@ -3,7 +3,7 @@ import { optionFlag, type Pass, type PrintOptions, parsePipeline, parseStep, typ
 import { type ChunkOptions, filterCommandLine, UsageError, withChunkOptions } from "@mountain-goat/ir-core/tool";
 import manifest from "../../package.json" with { type: "json" };
 import { familyOf, unknownCpu } from "../kernels/target.ts";
-import { LEVELS } from "../pipelines.ts";
+import { LEVELS, profiled } from "../pipelines.ts";
 import { CHECKING_OPTIONS, type CheckingOptions } from "./checking.ts";
 
 type Text = string | string[];
@@ -36,11 +36,13 @@ export interface Options extends ChunkOptions, CheckingOptions {
   mlirPassStatistics: boolean;
   mlirPassPipelineCrashReproducer: Text;
   runReproducer: boolean;
+  profile: boolean;
 }
 
 const OPTIONS = [
   ["-p, --pass-pipeline <text>", "The passes as one text: builtin.module(func.func(cse),inline)"],
   ["--cpu <name>", "The processor to tune for; the host by default"],
+  ["--profile", "Add --mg-profile to -O0 to -O3, in its place"],
   ["--dump-pass-pipeline", "List the passes on standard error before running them"],
   ["--verify-each [boolean]", "Verify the IR after every pass, as is the default; if false, only after the last"],
   ["--verify-roundtrip", "Check that the input, printed in each form and read again, is the same"],
@@ -128,11 +130,15 @@ export function stepsOf(flags: readonly string[], options: Partial<Options>, kno
   const pipeline = lastOf(options.passPipeline);
   if (pipeline !== undefined && flags.length > 0)
     throw new UsageError(`--pass-pipeline cannot be used with ${flags[0]}`);
+  if (options.profile && !flags.some((flag) => Object.hasOwn(LEVELS, flag.replace(/^-+/, ""))))
+    throw new UsageError("--profile needs one of -O0 to -O3; in a list of passes, name --mg-profile");
   if (pipeline !== undefined) return parsePipeline(pipeline, passes);
   return flags.flatMap((flag) => {
     const [name, settings = ""] = flag.replace(/^-+/, "").split(/=(.*)/s);
     const pass = passes.get(name);
-    return pass ? [parseStep(pass, settings)] : LEVELS[name].steps(cpu);
+    if (pass) return [parseStep(pass, settings)];
+    const steps = LEVELS[name].steps(cpu);
+    return options.profile ? profiled(steps) : steps;
   });
 }
 

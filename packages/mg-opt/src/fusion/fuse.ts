@@ -1,8 +1,10 @@
 import {
   type Block,
+  booleanOption,
   definePass,
   eraseDeadOps,
   integerOption,
+  type Location,
   type Operation,
   SymbolTable,
   typesOf,
@@ -58,13 +60,19 @@ class Kernels {
   }
 }
 
-function fuseBlock(block: Block, groups: readonly Operation[][], kernels: Kernels): void {
+const lastLocation = (ops: readonly Operation[]): Location => ops[ops.length - 1].location;
+const allLocations = (ops: readonly Operation[]): Location => ({
+  kind: "fused",
+  parts: ops.map(({ location }) => location).reverse(),
+});
+
+function fuseBlock(block: Block, groups: readonly Operation[][], kernels: Kernels, locate: typeof lastLocation): void {
   const computed = new Set<Operation | undefined>(groups.flat());
   const calls = groups.map((ops) => {
     const members = new Set(ops);
     const outputs = ops.map((op) => op.results[0]).filter((result) => escapes(result, members, computed));
     const { block: body, inputs: args } = new KernelBody(ops, outputs, computed);
-    const call = func.Call.make(ops[ops.length - 1].location, {
+    const call = func.Call.make(locate(ops), {
       callee: kernels.nameFor(body, ops),
       args,
       results: typesOf(outputs),
@@ -103,17 +111,19 @@ export const fusePass = definePass({
   options: {
     maxOps: integerOption("The most ops in one kernel", 48),
     minBlockOps: integerOption("Leave alone the blocks that have fewer ops than this", 0),
+    fuseLocations: booleanOption("Give a kernel's call the locations of all its ops, and not only the last one's"),
   },
   needsModule: true,
-  run(module, { maxOps, minBlockOps }) {
+  run(module, { maxOps, minBlockOps, fuseLocations }) {
     checkSizes(module);
     const kernels = new Kernels(new SymbolTable(module));
+    const locate = fuseLocations ? allLocations : lastLocation;
     for (const owner of tensorFunctions(module).filter((op) => !isKernel(op))) {
       eraseDeadOps(owner);
       for (const block of [owner, ...owner.descendants()].flatMap(blocksOf).reverse()) {
         const { length } = block.ops;
         const mostOps = (op: Operation): number => (length > LONG_BLOCK && isSlight(op, SLIGHT_ELEMENTS) ? 1 : maxOps);
-        if (length >= minBlockOps) fuseBlock(block, groupOps(block, mostOps), kernels);
+        if (length >= minBlockOps) fuseBlock(block, groupOps(block, mostOps), kernels, locate);
       }
       eraseDeadOps(owner);
     }

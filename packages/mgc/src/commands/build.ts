@@ -3,6 +3,7 @@ import { outputIn } from "../option-values.ts";
 import { COMPILE_OPTIONS } from "../options.ts";
 import type { Step, WorkFile } from "../plan.ts";
 import { compiledRuntime } from "../runtime.ts";
+import { PROFILE_OPTION } from "../stage-two.ts";
 import { type Job, linkFlags, stepsThroughClang, workFile } from "../stages.ts";
 import { jobIn, type Subcommand } from "./subcommand.ts";
 
@@ -20,6 +21,7 @@ export const build: Subcommand = {
   summary: "Build an executable that needs only libc",
   options: [
     ["-o, --output <file>", "The executable; by default the program's name less its ending"],
+    PROFILE_OPTION,
     ...COMPILE_OPTIONS,
   ],
   examples: ["mgc build prog.mg -o prog --cpu x86-64-v3"],

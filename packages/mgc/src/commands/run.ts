@@ -3,7 +3,7 @@ import { carryOut } from "../carry-out.ts";
 import { choiceIn, type Line } from "../option-values.ts";
 import { COMPILE_OPTIONS } from "../options.ts";
 import type { Execute, Step } from "../plan.ts";
-import { pluginFlags } from "../stage-two.ts";
+import { PROFILE_OPTION, pluginFlags } from "../stage-two.ts";
 import { type Job, stepsToText } from "../stages.ts";
 import { HOW_TO_GET_CLANG, hasClang, INTERPRETER, STAGES } from "../toolchain.ts";
 import { stepsToExecutable } from "./build.ts";
@@ -44,6 +44,7 @@ export const run: Subcommand = {
   options: [
     ["--print <format>", "plain, json or memref [MG_PRINT]"],
     ["--interpret", "Run stage 2's output in mg-run, which needs no clang and checks every access"],
+    PROFILE_OPTION,
     ...COMPILE_OPTIONS,
   ],
   examples: ["mgc run prog.mg --print json", "mgc run prog.mg --lower mlir-opt-19 --keep stages"],

@@ -4,6 +4,7 @@ import { readInput, writeOutput } from "./data-files.ts";
 import { general } from "./digits.ts";
 import { type Format, formats } from "./formats.ts";
 import { ExitStatus, exitWith, type Host, ProgramExit, type Tensor } from "./host.ts";
+import { Profile } from "./profile.ts";
 
 /** The functions of abi.ts for one run of a program. One that fills a memref writes into its `data`. */
 export class PortableRuntime implements Record<Exclude<RuntimeFunctionName, "mg_parallel_for">, unknown> {
@@ -11,6 +12,7 @@ export class PortableRuntime implements Record<Exclude<RuntimeFunctionName, "mg_
   private startsLine = true;
   /** Between `mg_open_input` and `mg_read_input`. */
   private pending: ArrayLike<number> = [];
+  private profile?: Profile;
 
   constructor(readonly host: Host) {
     this.table = new ArgumentTable(host);
@@ -86,6 +88,22 @@ export class PortableRuntime implements Record<Exclude<RuntimeFunctionName, "mg_
   mg_read_input(tensor: Tensor): void {
     tensor.data.set(this.pending);
     this.pending = [];
+  }
+
+  mg_profile_start(labels: string): void {
+    this.profile = new Profile(labels);
+  }
+
+  mg_profile_enter(): void {
+    this.profile?.enter();
+  }
+
+  mg_profile_leave(row: number, flops: number, bytes: number): void {
+    this.profile?.leave(row, flops, bytes);
+  }
+
+  mg_profile_report(): void {
+    if (this.profile) this.host.stderr(this.profile.report());
   }
 
   mg_write_output(name: string, tensor: Tensor): void {
