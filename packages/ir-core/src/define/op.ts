@@ -1,5 +1,5 @@
 import { type Attributes, DenseArrayAttr, denseArrayAttr } from "../ir/attributes.ts";
-import { Region } from "../ir/block.ts";
+import { type Block, Region } from "../ir/block.ts";
 import type { Attribute, Type } from "../ir/interned.ts";
 import type { Location } from "../ir/location.ts";
 import { Operation } from "../ir/operation.ts";
@@ -24,6 +24,8 @@ export interface Group {
   readonly kind: GroupKind;
   readonly position: number;
   readonly arity: Arity;
+  /** It and the groups before it have one member each, so `position` is also its member's. */
+  readonly isPinned: boolean;
 }
 
 export interface ValueGroup extends Group {
@@ -39,11 +41,21 @@ type Fields = Readonly<Record<string, unknown>>;
 const asList = <T>(field: unknown): readonly T[] =>
   field === undefined ? [] : Array.isArray(field) ? field : [field as T];
 
-const valueGroups = (kind: GroupKind, specs: ValueSpecs = {}): ValueGroup[] =>
-  Object.entries(specs).map(([name, spec], position) => ({ name, kind, position, arity: spec.arity, spec }));
+function countedGroups(kind: GroupKind, counts: Counts = {}): Group[] {
+  let isPinned = true;
+  return Object.entries(counts).map(([name, arity], position) => {
+    isPinned &&= arity === "one";
+    return { name, kind, position, arity, isPinned };
+  });
+}
 
-const countedGroups = (kind: GroupKind, counts: Counts = {}): Group[] =>
-  Object.entries(counts).map(([name, arity], position) => ({ name, kind, position, arity }));
+function valueGroups(kind: GroupKind, specs: ValueSpecs = {}): ValueGroup[] {
+  let isPinned = true;
+  return Object.entries(specs).map(([name, spec], position) => {
+    isPinned &&= spec.arity === "one";
+    return { name, kind, position, arity: spec.arity, isPinned, spec };
+  });
+}
 
 /** All that is known about one kind of op. `Named` is what a builder takes. */
 export class OpDefinition<View = unknown, Named = unknown> {
@@ -116,7 +128,9 @@ export class OpDefinition<View = unknown, Named = unknown> {
     return this[kind].map(({ arity }) => (arity === "one" ? 1 : 1 + share));
   }
 
-  members<Kind extends GroupKind>(op: Operation, { kind, position }: Group & { kind: Kind }): Operation[Kind] {
+  members<Kind extends GroupKind>(op: Operation, group: Group & { kind: Kind }): Operation[Kind] {
+    const { kind, position } = group;
+    if (this[kind].length === 1) return op[kind].slice() as Operation[Kind];
     const sizes = this.groupSizes(op, kind);
     let start = 0;
     for (let i = 0; i < position; i++) start += sizes[i];
@@ -124,6 +138,7 @@ export class OpDefinition<View = unknown, Named = unknown> {
   }
 
   valuesOf(op: Operation, group: ValueGroup): readonly Value[] {
+    if (group.isPinned) return [group.kind === "operands" ? op.uses[group.position].value : op.results[group.position]];
     return this.members(op, group as Group & { kind: "operands" | "results" });
   }
 
@@ -141,7 +156,9 @@ export class OpDefinition<View = unknown, Named = unknown> {
     let attributes: Record<string, Attribute> | undefined = discardable && { ...discardable };
     for (const [name, spec] of this.attributes) {
       const attribute = fields[name] === undefined ? undefined : spec.encode(fields[name]);
-      if (attribute) attributes = Object.assign(attributes ?? {}, { [name]: attribute });
+      if (!attribute) continue;
+      attributes ??= {};
+      attributes[name] = attribute;
     }
     if (this.storesSegmentSizes) attributes = { ...attributes, [SEGMENT_SIZES]: this.segmentSizesAttribute(operands) };
     const regionCount = this.regions.reduce((sum, { name }) => sum + ((fields[name] as number | undefined) ?? 1), 0);
@@ -149,12 +166,12 @@ export class OpDefinition<View = unknown, Named = unknown> {
       operands: operands.length === 1 ? operands[0] : concatenate(operands),
       resultTypes: this.resultTypes(fields, operands, attributes),
       attributes,
-      successors: concatenate(this.successors.map(({ name }) => asList(fields[name]))),
+      successors: gather(this.successors, ({ name }) => asList<Block>(fields[name])),
       regions: regionCount === 0 ? undefined : Array.from({ length: regionCount }, () => new Region()),
     });
   }
 
-  private resultTypes(fields: Fields, operands: (readonly Value[])[], attributes: Attributes = {}): Type[] {
+  private resultTypes(fields: Fields, operands: (readonly Value[])[], attributes: Attributes = {}): readonly Type[] {
     const types: Record<string, readonly Type[] | undefined> = {};
     let isComplete = true;
     for (const { name } of this.results) {
@@ -165,12 +182,10 @@ export class OpDefinition<View = unknown, Named = unknown> {
       for (const { name, position } of this.operands) types[name] = typesOf(operands[position]);
       inferTypes(this, types, attributes);
     }
-    return concatenate(
-      this.results.map(({ name, arity }) => {
-        if (!types[name] && arity === "one") throw new Error(`'${this.name}' needs the type of '${name}'`);
-        return types[name] ?? [];
-      }),
-    );
+    return gather(this.results, ({ name, arity }) => {
+      if (!types[name] && arity === "one") throw new Error(`'${this.name}' needs the type of '${name}'`);
+      return types[name] ?? [];
+    });
   }
 
   private makeViewClass(): new (op: Operation) => View {
@@ -191,7 +206,7 @@ export class OpDefinition<View = unknown, Named = unknown> {
       });
     };
     for (const groups of [this.operands, this.results, this.regions, this.successors]) {
-      for (const group of groups) expose(group.name, this.reader(group, groups));
+      for (const group of groups) expose(group.name, this.reader(group));
     }
     for (const [name, spec] of this.attributes) {
       expose(name, ({ attributes }) => (attributes[name] ? spec.decode(attributes[name]) : spec.absent));
@@ -201,9 +216,9 @@ export class OpDefinition<View = unknown, Named = unknown> {
     ) => View;
   }
 
-  private reader(group: Group, siblings: readonly Group[]): (op: Operation) => unknown {
+  private reader(group: Group): (op: Operation) => unknown {
     const { kind, position, arity } = group;
-    if (siblings.slice(0, position + 1).every((each) => each.arity === "one")) {
+    if (group.isPinned) {
       return kind === "operands" ? (op) => op.uses[position].value : (op) => op[kind][position];
     }
     return arity === "variadic" ? (op) => this.members(op, group) : (op) => this.members(op, group)[0];
@@ -215,6 +230,14 @@ export function concatenate<T>(lists: readonly (readonly T[])[]): T[] {
   const all: T[] = [];
   for (const list of lists) for (const element of list) all.push(element);
   return all;
+}
+
+const NO_MEMBERS: readonly never[] = [];
+
+/** The members of all the groups. Most ops have one group of a kind or none, and that takes no new list. */
+export function gather<G, T>(groups: readonly G[], membersOf: (group: G) => readonly T[]): readonly T[] {
+  if (groups.length === 0) return NO_MEMBERS;
+  return groups.length === 1 ? membersOf(groups[0]) : concatenate(groups.map(membersOf));
 }
 
 type None = Record<never, never>;

@@ -52,7 +52,10 @@ export class IntegerSet extends Attribute {
 }
 
 export const affineMap = (dims: number, symbols: number, results: readonly AffineExpr[]): AffineMap =>
-  intern(new AffineMap(dims, symbols, results));
+  intern(
+    new AffineMap(dims, symbols, results),
+    `map ${dims} ${symbols} ${results.map((result) => formatAffine(result))}`,
+  );
 
 export const identityMap = (dims: number): AffineMap =>
   affineMap(

@@ -18,6 +18,12 @@ export interface OpParts {
 
 const NOTHING: readonly never[] = [];
 
+function unlink(op: Operation): void {
+  for (const use of op.uses) use.detach();
+  if (op.successors.length > 0) op.setSuccessors(NOTHING);
+  op.block?.remove(op);
+}
+
 export class Operation implements Link<Operation> {
   previous: Operation | undefined = undefined;
   next: Operation | undefined = undefined;
@@ -41,7 +47,7 @@ export class Operation implements Link<Operation> {
     this.attributes = definition.withDefaults(attributes);
     this.regions = regions?.length ? regions : NOTHING;
     for (const region of this.regions) region.owner = this;
-    if (successors?.length) this.setSuccessors(successors);
+    if (successors?.length) this.setSuccessors([...successors]);
   }
 
   get name(): string {
@@ -58,7 +64,8 @@ export class Operation implements Link<Operation> {
   }
 
   get isUsed(): boolean {
-    return this.results.some((result) => result.isUsed);
+    for (const result of this.results) if (result.firstUse) return true;
+    return false;
   }
 
   has(trait: Trait): boolean {
@@ -111,11 +118,8 @@ export class Operation implements Link<Operation> {
 
   /** Its results must be unused, or their users must be about to go too. */
   erase(): void {
-    this.walk((op) => {
-      for (const use of op.uses) use.detach();
-      if (op.successors.length > 0) op.setSuccessors(NOTHING);
-      op.block?.remove(op);
-    }, "post");
+    if (this.regions.length === 0) unlink(this);
+    else this.walk(unlink, "post");
   }
 
   replaceWith(values: readonly Value[]): void {
@@ -130,11 +134,23 @@ export class Operation implements Link<Operation> {
       for (let block = region.first; block; block = block.next) {
         for (let op = block.first, next: Operation | undefined; op; op = next) {
           next = op.next;
-          op.walk(visit, order);
+          if (op.regions.length === 0) visit(op);
+          else op.walk(visit, order);
         }
       }
     }
     if (order === "post") visit(this);
+  }
+
+  /** Whether the test holds for this op or any inside it. Stops at the first. */
+  holds(test: (op: Operation) => boolean): boolean {
+    if (test(this)) return true;
+    for (const region of this.regions) {
+      for (let block = region.first; block; block = block.next) {
+        for (let op = block.first; op; op = op.next) if (op.holds(test)) return true;
+      }
+    }
+    return false;
   }
 
   /** A snapshot of all the ops inside this one. */

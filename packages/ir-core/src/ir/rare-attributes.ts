@@ -55,6 +55,9 @@ export class LocationAttr extends Attribute {
 const locationAttrs = new WeakMap<Location, LocationAttr>();
 
 export function locationAttr(location: Location): LocationAttr {
+  // There is one of these to an op, too many for a weak map.
+  if (location.kind === "file")
+    return intern(new LocationAttr(location), `loc ${location.line}:${location.column} ${location.file}`);
   const attribute = locationAttrs.get(location) ?? intern(new LocationAttr(location));
   locationAttrs.set(location, attribute);
   return attribute;

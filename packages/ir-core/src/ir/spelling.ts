@@ -2,6 +2,7 @@
 import { bitLength, DOUBLE, type ExactFloat, exactFloat, type FloatFormat, floatToBits } from "./float-format.ts";
 
 const NOT_ASCII = /[^\0-\x7f]/;
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
 const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, "0"));
 
 /** MLIR's strings are bytes. They are held as JavaScript strings of one character a byte; this makes one from text. */
@@ -13,6 +14,7 @@ export function utf8Bytes(text: string): string {
 }
 
 export function utf8Text(bytes: string): string {
+  if (!NOT_ASCII.test(bytes)) return bytes;
   return bytes.replace(/[\x80-\xff]+/g, (run) =>
     new TextDecoder().decode(Uint8Array.from(run, (byte) => byte.charCodeAt(0))),
   );
@@ -20,6 +22,7 @@ export function utf8Text(bytes: string): string {
 
 /** A string literal, which MLIR and LLVM IR escape alike. */
 export function quote(bytes: string): string {
+  if (!NEEDS_ESCAPE.test(bytes)) return `"${bytes}"`;
   const escaped = (byte: string): string => (byte === "\\" ? "\\\\" : `\\${HEX_BYTES[byte.charCodeAt(0)]}`);
   return `"${bytes.replace(/[^ !#-[\]-~]/g, escaped)}"`;
 }

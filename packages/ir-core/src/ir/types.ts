@@ -117,11 +117,15 @@ export abstract class ShapedType extends Type {
   abstract with(shape: Shape, elementType?: Type): ShapedType;
 }
 
-const formatShape = (shape: readonly (Size | string)[]): string => shape.map((size) => `${size}x`).join("");
+function formatShape(shape: readonly (Size | string)[]): string {
+  let text = "";
+  for (const size of shape) text += `${size}x`;
+  return text;
+}
 
 /** A memory space is usually an `i64`, whose type is left out. */
 const formatTail = (show: Show, ...parts: (Attribute | undefined)[]): string =>
-  parts.map((part) => (part ? `, ${show(part).replace(/^(\d+) : i64$/, "$1")}` : "")).join("");
+  parts.reduce((text, part) => (part ? `${text}, ${show(part).replace(/^(\d+) : i64$/, "$1")}` : text), "");
 
 export class TensorType extends ShapedType {
   constructor(

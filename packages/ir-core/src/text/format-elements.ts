@@ -1,6 +1,6 @@
 // The parts of an assembly format that stand for parts of the op.
 import type { AttributeSpec } from "../define/attribute-specs.ts";
-import type { Group, OpDefinition, ValueGroup } from "../define/op.ts";
+import { type Group, gather, type OpDefinition, type ValueGroup } from "../define/op.ts";
 import type { Region } from "../ir/block.ts";
 import type { Type } from "../ir/interned.ts";
 import type { Operation } from "../ir/operation.ts";
@@ -30,6 +30,10 @@ function distribute<T>(
   groups: readonly Group[],
   slots: Record<string, readonly T[] | undefined>,
 ): boolean {
+  if (groups.length === 1) {
+    slots[groups[0].name] = items;
+    return groups[0].arity !== "one" || items.length === 1;
+  }
   const single = groups.filter(({ arity }) => arity === "one").length;
   const share = Math.floor((items.length - single) / (groups.length - single));
   let next = 0;
@@ -52,7 +56,7 @@ export class ValueGroups {
     const { definition, groups } = this;
     return groups.length === 1
       ? definition.valuesOf(op, groups[0])
-      : groups.flatMap((group) => definition.valuesOf(op, group));
+      : gather(groups, (group) => definition.valuesOf(op, group));
   }
 
   parse<T>(parser: Parser, isNext: boolean, item: () => T): T[] {

@@ -1,5 +1,5 @@
 import { type GroupTypes, inferTypes } from "../define/infer-types.ts";
-import { concatenate, type OpDefinition, SEGMENT_SIZES } from "../define/op.ts";
+import { concatenate, gather, type OpDefinition, SEGMENT_SIZES } from "../define/op.ts";
 import { noTerminator, singleBlock, terminator } from "../define/traits.ts";
 import type { Attributes } from "../ir/attributes.ts";
 import { type Block, Region } from "../ir/block.ts";
@@ -45,19 +45,19 @@ export class OpState {
     });
     const operands = definition.operands.map(({ name }) => this.resolveOperands(parser, name));
     if (definition.storesSegmentSizes) attributes[SEGMENT_SIZES] = definition.segmentSizesAttribute(operands);
-    const resultTypes = definition.results.map(({ name, arity }) => {
+    const resultTypes = gather(definition.results, ({ name, arity }) => {
       return types[name] ?? (arity === "one" ? this.fail(parser, `cannot work out the type of '${name}'`) : []);
     });
-    const regions = definition.regions.map(({ name, arity }) => {
+    const regions = gather(definition.regions, ({ name, arity }) => {
       for (const region of this.regions[name] ?? []) completeRegion(parser, definition, region, this.location);
       return this.regions[name] ?? (arity === "one" ? [new Region()] : []);
     });
     return new Operation(definition, this.location, {
-      operands: concatenate(operands),
-      resultTypes: concatenate(resultTypes),
+      operands: operands.length === 1 ? operands[0] : concatenate(operands),
+      resultTypes,
       attributes,
-      regions: concatenate(regions),
-      successors: concatenate(definition.successors.map(({ name }) => this.successors[name] ?? [])),
+      successors: gather(definition.successors, ({ name }) => this.successors[name] ?? []),
+      regions,
     });
   }
 

@@ -153,6 +153,7 @@ export function parseType(parser: Parser): Type {
 }
 
 const TYPE_NAME = /!?[\w$.]+/y;
+const [LESS, GREATER] = ["<", ">"].map((text) => text.charCodeAt(0));
 const LONGEST_CACHED_TYPE = 400;
 
 /** Where the type at `start` seems to end, from its brackets alone; `start` if that is not plain to see. */
@@ -161,9 +162,9 @@ function apparentEnd(text: string, start: number): number {
   if (!TYPE_NAME.test(text)) return start;
   if (text[TYPE_NAME.lastIndex] !== "<") return TYPE_NAME.lastIndex;
   for (let position = TYPE_NAME.lastIndex, depth = 0; position < start + LONGEST_CACHED_TYPE; position++) {
-    const character = text[position];
-    if (character === "<") depth++;
-    else if (character === ">" && text[position - 1] !== "-" && --depth === 0) return position + 1;
+    const code = text.charCodeAt(position);
+    if (code === LESS) depth++;
+    else if (code === GREATER && text[position - 1] !== "-" && --depth === 0) return position + 1;
   }
   return start;
 }

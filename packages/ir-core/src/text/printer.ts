@@ -2,7 +2,7 @@ import { SEGMENT_SIZES, UNDECLARED_PROPERTIES } from "../define/op.ts";
 import { type Attributes, DictionaryAttr, formatDictionary } from "../ir/attributes.ts";
 import { Block, type Region } from "../ir/block.ts";
 import type { ElementsAttr } from "../ir/dense.ts";
-import { Interned, type Show, type Type } from "../ir/interned.ts";
+import type { Interned, Show, Type } from "../ir/interned.ts";
 import { formatLocation } from "../ir/location.ts";
 import type { Operation } from "../ir/operation.ts";
 import { quote } from "../ir/spelling.ts";
@@ -29,9 +29,13 @@ export interface PrintOptions {
 /** A list is printed with commas between. */
 export type Printable = string | number | Value | Block | Interned | readonly Printable[];
 
+const PAGE_LENGTH = 8192;
+
 /** What the syntax of an op is written with. Methods that give text leave the printing of it to the caller. */
 export class Printer {
   readonly show: Show;
+  /** The text before `text`. Pieces joined by `+` all stay in memory, so they are made one string a page at a time. */
+  private pages: string[] = [];
   private text = "";
   private indentation = "";
   private defaultDialect: string | undefined = "builtin";
@@ -57,12 +61,12 @@ export class Printer {
   document(): string {
     this.operation(this.root);
     if (this.aliases.renumber()) {
-      this.text = "";
+      this.take();
       this.operation(this.root);
     }
     const [early = [], late = []] = [this.locations?.definitions("early"), this.locations?.definitions("late")];
     const after = late.map(({ name, text }) => `${name} = ${text}\n`).join("");
-    const text = `${this.aliases.definitions(early)}${this.text}\n${after}`;
+    const text = `${this.aliases.definitions(early)}${this.take()}\n${after}`;
     return this.options.localScope ? text : text + formatResources(extrasAround(this.root).resources, text);
   }
 
@@ -77,11 +81,14 @@ export class Printer {
   }
 
   spell(part: Printable): string {
-    if (part instanceof Value) return this.names.value(part);
-    if (part instanceof Interned) return this.show(part);
-    if (part instanceof Block) return `^bb${this.names.blockNumber(part)}`;
     if (typeof part !== "object") return String(part);
-    return part.length === 1 ? this.spell(part[0]) : part.map((each) => this.spell(each)).join(", ");
+    if (Array.isArray(part)) {
+      let text = part.length > 0 ? this.spell(part[0]) : "";
+      for (let i = 1; i < part.length; i++) text += `, ${this.spell(part[i])}`;
+      return text;
+    }
+    if (part instanceof Value) return this.names.value(part);
+    return part instanceof Block ? `^bb${this.names.blockNumber(part)}` : this.show(part as Interned);
   }
 
   /** `dense<...>`, for an op that spells the type elsewhere. */
@@ -122,7 +129,11 @@ export class Printer {
   }
 
   newline(): void {
-    this.text += `\n${this.indentation}`;
+    if (this.text.length < PAGE_LENGTH) this.text += `\n${this.indentation}`;
+    else {
+      this.pages.push([this.text, "\n"].join(""));
+      this.text = this.indentation;
+    }
   }
 
   /** Leave out the `entryArguments` that the op's own syntax has named. An implicit terminator is left out unless asked for. */
@@ -148,6 +159,14 @@ export class Printer {
     this.defaultDialect = outer;
   }
 
+  /** All that has been written, which is then forgotten. */
+  private take(): string {
+    const text = this.pages.join("") + this.text;
+    this.pages = [];
+    this.text = "";
+    return text;
+  }
+
   private label(block: Block): void {
     this.newline();
     this.print`${block}`;
@@ -164,9 +183,9 @@ export class Printer {
     if (op.results.length > 0) this.text += `${this.names.results(op)} = `;
     const syntax = this.options.generic ? undefined : syntaxOf(definition);
     if (syntax) {
-      const dot = name.lastIndexOf(".");
-      const needsNoPrefix = dot === this.defaultDialect?.length && name.startsWith(this.defaultDialect);
-      this.text += needsNoPrefix ? name.slice(dot + 1) : name;
+      const { dialect } = definition;
+      const needsNoPrefix = dialect === this.defaultDialect && name.lastIndexOf(".") === dialect.length;
+      this.text += needsNoPrefix ? name.slice(dialect.length + 1) : name;
       syntax.print(this, definition.view(op));
     } else this.genericForm(op);
     if (this.options.debugInfo) {
@@ -177,13 +196,14 @@ export class Printer {
   /** Aliases are numbered as MLIR meets them: in the regions, then the types, then the attributes. */
   private genericForm(op: Operation): void {
     const { attributes, definition, operands, successors } = op;
-    const before = this.text;
+    const { pages, text } = this;
+    this.pages = [];
     this.text = "";
     for (const [i, region] of op.regions.entries()) {
       this.text += i === 0 ? " (" : ", ";
       this.region(region, { generic: true });
     }
-    const regions = this.text && `${this.text})`;
+    const regions = op.regions.length > 0 ? `${this.take()})` : "";
     const signature = formatSignature(typesOf(operands), typesOf(op.results), this.show);
     const { [UNDECLARED_PROPERTIES]: undeclared, ...named } = attributes;
     const names = Object.keys(named);
@@ -197,7 +217,8 @@ export class Printer {
         ? this.show(undeclared)
         : this.dictionary(attributes, names.filter(isProperty)).trimStart();
     const discardable = names.filter((name) => !isProperty(name));
-    this.text = before;
+    this.pages = pages;
+    this.text = text;
     this.print`${quote(op.name)}(${operands})`;
     if (successors.length > 0) this.print`[${successors}]`;
     this.print`${properties && ` <${properties}>`}${regions}${this.dictionary(attributes, discardable)} : ${signature}`;

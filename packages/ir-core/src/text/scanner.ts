@@ -12,6 +12,7 @@ const IN_KEYWORD = new Uint8Array(128).map((_, code) => Number(/[\w$.]/.test(Str
 const KEYWORD = /[A-Za-z_][\w$.]*/y;
 const SUFFIX = /\d+|[A-Za-z_$.-][\w$.-]*/y;
 const NUMBER = /0x[\dA-Fa-f]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?/y;
+const PLAIN_INTEGER = /\d{1,15}(?![\dx.])/y;
 const SIGNED_NUMBER_START = /-?\s*\d/y;
 const STRING_RUN = /[^"\\\n]*/y;
 const ESCAPE = /\\(?:["\\nt]|[\dA-Fa-f]{2})/y;
@@ -56,7 +57,8 @@ export class Scanner {
 
   /** Whether this punctuation, or this whole keyword, comes next. */
   at(word: string): boolean {
-    if (!this.text.startsWith(word, this.position)) return false;
+    if (this.text.charCodeAt(this.position) !== word.charCodeAt(0)) return false;
+    if (word.length > 1 && !this.text.startsWith(word, this.position)) return false;
     // `{-#` is one word, and opens no region or dictionary of the op before it.
     if (word === "{") return !this.text.startsWith("{-#", this.position);
     const end = this.position + word.length;
@@ -147,6 +149,8 @@ export class Scanner {
 
   /** For sizes and positions, which a number holds exactly. */
   integer(): number {
+    const plain = this.match(PLAIN_INTEGER);
+    if (plain !== undefined) return Number(plain);
     const start = this.position;
     const literal = this.atNumber() ? this.numberLiteral() : this.expected("an integer");
     if (literal.includes(".")) this.fail("expected an integer", start);

@@ -1,5 +1,7 @@
 /** New flags void the bytecode of the modules that Node has yet to load, which a shorter input would not repay. */
 const LEAST_LENGTH = 8192;
+/** From here on a stage runs long enough to gain from optimising its code as soon as V8 likes. */
+const LONG_LENGTH = 400_000;
 
 /**
  * A stage lives for about a second and keeps nearly all that it allocates. By default V8 spends a third of that
@@ -8,7 +10,8 @@ const LEAST_LENGTH = 8192;
 export function tuneEngineFor(input: string): void {
   if (input.length < LEAST_LENGTH) return;
   // Later engines have other names for this, and a tier of their own for short work.
-  const patience = process.versions.v8.startsWith("11.") ? "--interrupt-budget=1000000" : "";
+  const patience =
+    input.length < LONG_LENGTH && process.versions.v8.startsWith("11.") ? "--interrupt-budget=1000000" : "";
   process
     .getBuiltinModule("node:v8")
     .setFlagsFromString(

@@ -14,13 +14,8 @@ export const touchesTensors = (op: Operation): boolean =>
 export function isTensorCode(op: Operation): boolean {
   const type = func.Func.match(op)?.function_type;
   if (!type) return false;
-  let found = type.inputs.some(isTensorType) || type.results.some(isTensorType);
-  if (!found) {
-    op.walk((inner) => {
-      found ||= touchesTensors(inner) || inner.name.startsWith("mg.");
-    });
-  }
-  return found;
+  if (type.inputs.some(isTensorType) || type.results.some(isTensorType)) return true;
+  return op.holds((inner) => inner.definition.dialect === "mg" || touchesTensors(inner));
 }
 
 /** The functions in a module that hold tensor code, declarations included. */
