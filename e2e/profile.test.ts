@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
 import { outputAsync, run, runAsync, tempFolder } from "./support/tools.ts";
 
-const PROGRAM = `input n: scalar = 7
+const PROGRAM = `def half(x) = x / 2
+input n: scalar = 7
 let a, w, d = rand(1, 6, 4), rand(2, 4, 4), rand(3, n, 4)
 for i in 0..5 { let a = relu(a @ w) }
 for i in 0..3 { let a = relu(a @ w) }
 let e = d @ w
 let f = exp(e)
-let order = argsort(f)
+let order = argsort(half(f))
 let sums = cumsum(order, 1)
 let part = argsort(d[0:2] * 2)
 let picked = take(a, order[0])
@@ -46,8 +47,8 @@ test.concurrent("each place has a row with its calls and its work, compiled or i
     stdout: await outputAsync("mgc", ["run", "p.mg", "--interpret"], { cwd }),
   });
 
-  expect(callsIn(stderr)).toMatchObject({ "p.mg:3 matmul_relu 6x4": "5", "p.mg:4 matmul_relu 6x4": "3" });
-  expect(stderr).not.toContain("p.mg:11");
+  expect(callsIn(stderr)).toMatchObject({ "p.mg:4 matmul_relu 6x4": "5", "p.mg:5 matmul_relu 6x4": "3" });
+  expect(stderr).not.toContain("p.mg:12");
   const rows = tableIn(stderr);
   expect(rows.slice(-2).map(({ label }) => label)).toEqual(["outside kernels", "total"]);
   const times = rows.slice(0, -2).map(({ ms }) => ms);
@@ -55,13 +56,13 @@ test.concurrent("each place has a row with its calls and its work, compiled or i
 
   expect(stderr.replace(/ +/g, " ").match(/(?<=^work: p.mg:).*/gm)).toEqual(
     expect.arrayContaining([
-      `3 matmul_relu 6x4: ${2 * 6 * 4 * 4 + 24} flops, ${24 + 16 + 24} elements`,
-      `5-6 matmul_exp ?x4: ${2 * 7 * 4 * 4 + 28} flops, ${28 + 16 + 28} elements`,
-      `7 argsort ?x4: 0 flops, ${28 + 28} elements`,
-      `8 cumsum ?x4: 28 flops, ${28 + 28} elements`,
-      expect.stringMatching(new RegExp(`^9 \\w+ .x4: 8 flops, ${8 + 8} elements`)),
-      `10 take 4x4: 0 flops, ${4 + 16 + 16} elements`,
-      `12 gram 4x4: ${2 * 7 * 4 * 4} flops, ${28 + 28 + 16} elements`,
+      `4 matmul_relu 6x4: ${2 * 6 * 4 * 4 + 24} flops, ${24 + 16 + 24} elements`,
+      `1,6-7 matmul_exp_scalar ?x4: ${2 * 7 * 4 * 4 + 2 * 28} flops, ${28 + 16 + 28} elements`,
+      `8 argsort ?x4: 0 flops, ${28 + 28} elements`,
+      `9 cumsum ?x4: 28 flops, ${28 + 28} elements`,
+      expect.stringMatching(new RegExp(`^10 \\w+ .x4: 8 flops, ${8 + 8} elements`)),
+      `11 take 4x4: 0 flops, ${4 + 16 + 16} elements`,
+      `13 gram 4x4: ${2 * 7 * 4 * 4} flops, ${28 + 28 + 16} elements`,
     ]),
   );
 
@@ -72,7 +73,7 @@ test.concurrent("each place has a row with its calls and its work, compiled or i
 test.concurrent("the plain lowering has a row for each op, and real MLIR takes the hooks", async () => {
   const cwd = tempFolder({ "p.mg": PROGRAM });
   const { stderr } = await runAsync("mgc", ["run", "p.mg", "--profile", "-O0", "--lower", "mlir-opt-19"], { cwd });
-  expect(callsIn(stderr)).toMatchObject({ "p.mg:3 matmul 6x4": "5", "p.mg:3 relu 6x4": "5", "p.mg:6 exp ?x4": "1" });
+  expect(callsIn(stderr)).toMatchObject({ "p.mg:4 matmul 6x4": "5", "p.mg:4 relu 6x4": "5", "p.mg:7 exp ?x4": "1" });
 });
 
 test.concurrent("a long program's hooks go in its table of calls, and its report is short", async () => {

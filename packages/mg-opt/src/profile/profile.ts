@@ -27,20 +27,29 @@ import { blocksOf, rankOf, tensorFunctions } from "../tensors/tensor-code.ts";
 import { type Cost, costOf } from "./cost.ts";
 
 const HEADINGS = ["source", "kernel", "result"];
+const MOST_RUNS = 3;
 
 const movesData = (op: Operation): boolean => mg.Output.is(op) || (mg.Input.is(op) && rankOf(op.results[0]) > 0);
 
 /** A computation that is in no kernel, and gets loops of its own. */
 const getsNest = (op: Operation): boolean => nestFor(op) !== undefined && !isAlias(op) && rankOf(op.results[0]) > 0;
 
-/** `FILE:LINE`, or `FILE:FIRST-LAST` for ops that were fused across lines. */
+function spellLines(lines: ReadonlySet<number>): string {
+  const sorted = [...lines].sort((a, b) => a - b);
+  const ends = sorted.filter((line) => !lines.has(line + 1));
+  const runs = sorted
+    .filter((line) => !lines.has(line - 1))
+    .map((start, i) => (start === ends[i] ? `${start}` : `${start}-${ends[i]}`));
+  return (runs.length > MOST_RUNS ? [...runs.slice(0, MOST_RUNS - 1), "...", runs.at(-1)] : runs).join();
+}
+
+/** `FILE:LINE`, or such as `FILE:2,7-9` for ops that were fused across lines. */
 function sourceOf(location: Location): string {
   const parts = location.kind === "fused" ? location.parts : [location];
   const positions = parts.flatMap((part) => sourcePosition(part) ?? []);
   if (positions.length === 0) return "unknown";
   const lines = positions.filter(({ file }) => file === positions[0].file).map(({ line }) => line);
-  const ends = new Set([Math.min(...lines), Math.max(...lines)]);
-  return `${positions[0].file.replace(/\p{Cc}/gu, "?")}:${[...ends].join("-")}`;
+  return `${positions[0].file.replace(/\p{Cc}/gu, "?")}:${spellLines(new Set(lines))}`;
 }
 
 function cellsFor(op: Operation, name: string): string[] {
