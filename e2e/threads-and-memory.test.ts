@@ -77,7 +77,7 @@ print sum(w)`);
 test.runIf(testAll)("attention on 16,384 rows never holds its 2 GB of scores", async () => {
   const run = await watched(`let q, k, v = rand(1, 16384, 64), rand(2, 16384, 64), rand(3, 16384, 64)
 print mean(softmax(q @ transpose(k) / 8) @ v)`);
-  const { stdout, megabytes } = await run(2);
+  const { stdout, megabytes } = await run(16);
   expect(JSON.parse(stdout)[0]).toBeCloseTo(0.5, 1);
   expect(megabytes).toBeGreaterThan(16);
   expect(megabytes).toBeLessThan(200);

@@ -66,7 +66,7 @@ class Blocker {
     const { e, layout } = this;
     const { index } = e;
     const { rows, commonWidth } = layout;
-    const held = [...this.stages.held].filter((value) => !layout.outputs.has(value));
+    const held = [...this.stages.held].filter((value) => !layout.outputs.has(value) && !this.stages.heirs.has(value));
     const fitting = index.div(e.target.cacheBytes / 2 / ELEMENT_BYTES, index.add(1, ...held.map(layout.widthOf)));
     const needed = index.max(
       index.ceilDiv(rows, index.max(index.min(fitting, MOST_PRODUCT_ROWS), LEAST_PRODUCT_ROWS)),

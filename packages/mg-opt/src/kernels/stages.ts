@@ -16,9 +16,23 @@ export interface Stages {
   readonly list: readonly Stage[];
   /** The computed values whose block has to be in memory. */
   readonly held: ReadonlySet<Value>;
+  /** Those of them that take the place of a product, and that product. */
+  readonly heirs: ReadonlyMap<Value, Value>;
 }
 
-export function planStages({ ops, inputs, outputs }: Layout): Stages {
+/** If all the row ops lead to the last one, and none but they need a product, its rows are spent when the last is written. */
+function heirIn({ products, rowOps }: Stage, { outputs }: Layout): [Value, Value][] {
+  const heir = rowOps.at(-1)?.results[0];
+  const feedsOnlyRows = ({ users }: Value): boolean => users.every((user) => rowOps.includes(user));
+  if (!heir || outputs.has(heir) || !rowOps.slice(0, -1).every((op) => feedsOnlyRows(op.results[0]))) return [];
+  const spent = products.find(
+    (op) => mg.Matmul.is(op) && op.results[0].type === heir.type && feedsOnlyRows(op.results[0]),
+  );
+  return spent ? [[heir, spent.results[0]]] : [];
+}
+
+export function planStages(layout: Layout): Stages {
+  const { ops, inputs, outputs, widthOf } = layout;
   const list: Stage[] = [{ products: [], rowOps: [] }];
   const held = new Set<Value>();
   const stageOf = new Map<Value, number>();
@@ -43,5 +57,8 @@ export function planStages({ ops, inputs, outputs }: Layout): Stages {
     ([value, { columnStride }]) =>
       alongRows.has(value) && columnStride !== 1 && (columnStride !== 0 || summed.includes(value as mg.Tensor)),
   );
-  return { gathered: gathered.map(([value]) => value), list, held };
+  const heirs = list
+    .flatMap((stage) => heirIn(stage, layout))
+    .filter(([heir, spent]) => held.has(heir) && widthOf(heir) === widthOf(spent));
+  return { gathered: gathered.map(([value]) => value), list, held, heirs: new Map(heirs) };
 }

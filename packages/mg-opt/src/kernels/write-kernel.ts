@@ -49,10 +49,12 @@ function writeBlock(
   );
   const homeFor = (value: Value): Matrix => {
     const isPadded = !stages.gathered.includes(value);
-    const home = unwritten.get(value) ?? {
-      ...scratch.matrix(blocking.rows, blocking.columns ?? layout.widthOf(value)),
-      isPadded,
-    };
+    const spent = stages.heirs.get(value);
+    const home = unwritten.get(value) ??
+      (spent && inMemory.get(spent)) ?? {
+        ...scratch.matrix(blocking.rows, blocking.columns ?? layout.widthOf(value)),
+        isPadded,
+      };
     unwritten.delete(value);
     inMemory.set(value, home);
     return home;
