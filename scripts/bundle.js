@@ -1,4 +1,5 @@
 // Bundles each named tool (all by default) and compiles it to bytecode, which keeps its start-up near Node's own.
+import { createHash } from "node:crypto";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
@@ -38,6 +39,7 @@ async function bundle(tool) {
     logLevel: "warning",
   });
   writeFileSync(`${outfile}.bytecode`, bytecodeOf(outfile));
+  writeFileSync(`${outfile}.sha256`, createHash("sha256").update(readFileSync(outfile)).digest("hex"));
   copyFileSync(join(import.meta.dirname, "launcher.cjs"), join(folder, dist, "cli.cjs"));
   if (tool === "mgc") await bundlePage();
 }

@@ -14,6 +14,18 @@ const REAL_TRANSLATE = ["--translate", "mlir-translate-19"];
 
 const natively = (program, args, options) => [program, args, options];
 
+const underQemu = (program, args, options) => [
+  "qemu-aarch64",
+  ["-L", "/usr/aarch64-linux-gnu", program, ...args],
+  options,
+];
+const AARCH64 = {
+  way: "for AArch64, under qemu",
+  flags: ["--target", "aarch64-linux-gnu"],
+  launch: underQemu,
+  most: 3,
+};
+
 /** Every case runs the first way. Unless the whole matrix is asked for, each other way takes its own few cases. */
 const WAYS = [
   { way: "by default", flags: [] },
@@ -24,6 +36,7 @@ const WAYS = [
   { way: "for an older CPU", flags: OLDER_CPU },
   { way: "under valgrind", flags: OLDER_CPU, launch: underValgrind },
   { way: "under valgrind at -O0", flags: ["-O0", ...OLDER_CPU], launch: underValgrind },
+  ...(process.arch === "x64" ? [AARCH64] : []),
   ...(testAll ? [{ way: "with MLIR 21 as stage 3", flags: ["--lower", "mlir-opt-21"] }] : []),
 ];
 const SAMPLE_EVERY = 20;
@@ -44,8 +57,11 @@ const cases = SUITES.flatMap((suite) => {
 const STRAY_ACCESS = /^==\d+== (Invalid|Conditional jump|Use of uninitialised|Syscall param)/m;
 
 describe.concurrent.for(WAYS.map((each, position) => ({ ...each, position })))("$way", (way) => {
-  const { flags, position, launch = natively } = way;
-  const sample = cases.filter(({ expected }) => expected.status !== 1).filter((_, i) => i % SAMPLE_EVERY === position);
+  const { flags, position, launch = natively, most } = way;
+  const sample = cases
+    .filter(({ expected }) => expected.status !== 1)
+    .filter((_, i) => i % SAMPLE_EVERY === position)
+    .slice(0, most);
 
   test.for((testAll || position === 0 ? cases : sample).map((each) => [each.name, each]))("%s", async ([, each]) => {
     const { cwd, file, expected } = each;

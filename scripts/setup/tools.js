@@ -67,6 +67,20 @@ export const CHROMIUM = {
   otherNames: ["chromium-browser", "google-chrome"],
 };
 
+/** What `mgc run --target aarch64-linux-gnu` needs on x86-64. */
+export const AARCH64 = {
+  title: "AArch64's cross toolchain with qemu-user",
+  folder: "aarch64",
+  versions: [],
+  programs: { "aarch64-linux-gnu-ld": "bin/aarch64-linux-gnu-ld", "qemu-aarch64": "bin/qemu-aarch64" },
+  files: ["/usr/aarch64-linux-gnu/include/stdio.h", "/usr/lib/gcc-cross/aarch64-linux-gnu"],
+  system: {
+    "apt-get": [12, 14].map(
+      (gcc) => `qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross libgcc-${gcc}-dev-arm64-cross`,
+    ),
+  },
+};
+
 const majorVersion = (program) =>
   Number(/version (\d+)/.exec(spawnSync(program, ["--version"], { encoding: "utf8" }).stdout)?.[1]);
 
@@ -84,7 +98,8 @@ function locate(tool) {
     name,
     which(name) ?? (prefix ? join(prefix, place) : onPath(name, tool)),
   ]);
-  return found.every(([, path]) => path && existsSync(path)) ? found : undefined;
+  const needed = [...found.map(([, path]) => path), ...(tool.files ?? [])];
+  return needed.every((path) => path && existsSync(path)) ? found : undefined;
 }
 
 /** Makes `name` start `path`, from .toolchain/bin and node_modules/.bin, unless it does so from PATH already. */

@@ -46,8 +46,18 @@ function nameOf({ op, sym_name }: Global | Func): string {
   return globalName(sym_name);
 }
 
-function linkageText({ linkage, dso_local, visibility_ }: Global | Func): string {
-  return phrase(linkage !== "external" && linkage, dso_local && "dso_local", visibility_ !== "default" && visibility_);
+/** A symbol's place in a module that has been split. */
+interface Sharing {
+  /** It was local, and now other parts must see it. */
+  readonly isShared?: boolean;
+  /** Another part defines it. */
+  readonly isBorrowed?: boolean;
+}
+
+function linkageText({ linkage, dso_local, visibility_ }: Global | Func, { isShared, isBorrowed }: Sharing): string {
+  if (isShared) return "hidden";
+  const isStated = isBorrowed ? linkage === "extern_weak" : linkage !== "external";
+  return phrase(isStated && linkage, dso_local && "dso_local", visibility_ !== "default" && visibility_);
 }
 
 const unnamedText = ({ unnamed_addr }: Global | Func): string | undefined =>
@@ -67,13 +77,16 @@ function contentsOf({ op, value, global_type: type, initializer, linkage }: Glob
   return asByteString(fitting, type) ?? { text: `${typeText(type)} ${constantText(fitting, type)}` };
 }
 
-export function globalText(global: Global): string {
+export function globalText(global: Global, sharing: Sharing): string {
   const { linkage, value, initializer, section } = global;
-  const { text, alignment } = contentsOf(global);
+  const { text, alignment } = sharing.isBorrowed ? { text: typeText(global.global_type) } : contentsOf(global);
+  const isDeclaration = sharing.isBorrowed
+    ? linkage !== "extern_weak"
+    : linkage === "external" && !value && initializer.isEmpty;
   const line = phrase(
     `${nameOf(global)} =`,
-    linkage === "external" && !value && initializer.isEmpty && "external",
-    linkageText(global),
+    isDeclaration && "external",
+    linkageText(global, sharing),
     global.thread_local_ && "thread_local",
     unnamedText(global),
     addressSpaceText(global.addr_space).trim(),
@@ -129,15 +142,16 @@ function functionAttributes(func: Func): string {
 }
 
 /** `declare ...` or `define ...`, whose parameters are numbered from 0. */
-export function functionHeader(func: Func, attachment?: string): string {
+export function functionHeader(func: Func, attachment: string | undefined, sharing: Sharing): string {
   const { function_type: type, arg_attrs, res_attrs, body, section, alignment } = func;
+  const isDefined = !body.isEmpty && !sharing.isBorrowed;
   const parameters = type.inputs.map((input, i) =>
-    phrase(typeText(input), parameterAttributes(arg_attrs?.[i]), !body.isEmpty && `%${i}`),
+    phrase(typeText(input), parameterAttributes(arg_attrs?.[i]), isDefined && `%${i}`),
   );
   return phrase(
-    body.isEmpty ? "declare" : "define",
-    body.isEmpty && attachment,
-    linkageText(func),
+    isDefined ? "define" : "declare",
+    !isDefined && attachment,
+    linkageText(func, sharing),
     conventionText(func.CConv),
     parameterAttributes(res_attrs?.[0]),
     resultText(type.results),
@@ -147,7 +161,7 @@ export function functionHeader(func: Func, attachment?: string): string {
     section !== undefined && `section ${quote(section)}`,
     !!alignment && `align ${alignment}`,
     func.garbageCollector !== undefined && `gc ${quote(func.garbageCollector)}`,
-    func.personality !== undefined && `personality ptr ${globalName(func.personality)}`,
-    !body.isEmpty && attachment,
+    isDefined && func.personality !== undefined && `personality ptr ${globalName(func.personality)}`,
+    isDefined && attachment,
   );
 }

@@ -1,4 +1,4 @@
-import { failOp, type Operation, quote, StringAttr, SymbolTable } from "@mountain-goat/ir-core";
+import { failOp, type Operation, quote, StringAttr, symbolNameOf } from "@mountain-goat/ir-core";
 import { builtin, llvm } from "@mountain-goat/ir-core/dialects";
 import { bodyText, type ModuleScope } from "./function-body.ts";
 import { LineTables } from "./line-tables.ts";
@@ -15,32 +15,56 @@ const targetLines = ({ attributes }: Operation): string[] =>
     return value instanceof StringAttr ? [`${start} = ${quote(value.value)}`] : [];
   });
 
-/** LLVM IR for a verified module of the llvm dialect, which is left as it is. `mark` gives text to put after each instruction. */
-export function translateToLLVMIR(module: Operation, mark?: (op: Operation) => string): string {
+export function topLevelOps(module: Operation): Operation[] {
   // As in mlir-translate, a module inside the module is a unit of its own, and no part of this one.
   const ops = module.regions[0].entry.ops.filter((op) => !builtin.Module.is(op));
   expectLowered(ops);
-  const symbols = new SymbolTable(module);
+  return ops;
+}
+
+type Mark = (op: Operation) => string;
+
+/** LLVM IR for a verified module of the llvm dialect, which is left as it is. `mark` gives text to put after each instruction. */
+export const translateToLLVMIR = (module: Operation, mark?: Mark): string =>
+  translatePart(module, topLevelOps(module), { mark });
+
+interface PartOptions {
+  readonly mark?: Mark;
+  /** Local symbols that more than one part uses. */
+  readonly shared?: ReadonlySet<Operation>;
+  /** Symbols that this part only declares. */
+  readonly borrowed?: ReadonlySet<Operation>;
+}
+
+/** LLVM IR for some of a module's functions and globals. */
+export function translatePart(
+  module: Operation,
+  ops: readonly Operation[],
+  { mark, shared, borrowed }: PartOptions = {},
+): string {
+  const names = new Set(ops.map(symbolNameOf));
   const intrinsics = new Map<string, string>();
   const metadata = new MetadataTable();
   const lineTables = new LineTables(
-    ops.filter((op) => llvm.Func.is(op)),
+    ops.filter((op) => llvm.Func.is(op) && !borrowed?.has(op)),
     metadata,
   );
   const scope: ModuleScope = {
-    declareIntrinsic: (name, declaration) => symbols.lookup(name) ?? intrinsics.set(name, declaration),
+    declareIntrinsic: (name, declaration) => names.has(name) || intrinsics.set(name, declaration),
     metadata: metadata.tuple,
   };
   const globals: string[] = [];
   const functions: string[] = [];
   for (const op of ops) {
     const func = llvm.Func.match(op);
-    if (func) {
+    const sharing = { isShared: shared?.has(op), isBorrowed: borrowed?.has(op) };
+    if (func && sharing.isBorrowed) functions.push(functionHeader(func, undefined, sharing));
+    else if (func) {
       const lines = lineTables.forFunction(op);
       const ending = (each: Operation): string => (lines?.ofInstruction(each) ?? "") + (mark?.(each) ?? "");
       const body = func.body.isEmpty ? "" : ` {\n${bodyText(func.body, scope, ending)}}`;
-      functions.push(functionHeader(func, lines?.attachment) + body);
-    } else globals.push(globalText(llvm.Global.match(op) ?? failOp(op, "cannot stand outside a function")));
+      functions.push(functionHeader(func, lines?.attachment, sharing) + body);
+    } else globals.push(globalText(llvm.Global.match(op) ?? failOp(op, "cannot stand outside a function"), sharing));
   }
   const paragraphs = [
     ["; ModuleID = 'LLVMDialectModule'", 'source_filename = "LLVMDialectModule"', ...targetLines(module)].join("\n"),

@@ -8,6 +8,8 @@ export interface Input {
   /** PROG, after which the outputs are named. */
   readonly name: string;
   readonly firstStage: number;
+  /** Undefined for a stream. */
+  readonly bytes?: number;
   /** The word that hands it to a tool. */
   readonly word: string;
   /** For input that can be read only once. Tools then get the saved copy on their standard input. */
@@ -54,6 +56,7 @@ export function openInput(path: string): Input {
   return {
     name,
     firstStage,
+    bytes: stats.size,
     word: asPathWord(path),
     isSameFileAs: (other) => existsSync(other) && isSame(statSync(other)),
   };

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { closeSync, existsSync, openSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import type { Step, Word } from "./plan.ts";
 import { scriptOfStep } from "./script.ts";
-import { ourBundles } from "./toolchain.ts";
+import { ourBundleDigests } from "./toolchain.ts";
 
 type Part = string | Uint8Array;
 
@@ -35,10 +35,11 @@ function hostCpu(): string {
 }
 
 export async function keyOfBuild(steps: readonly Step[]): Promise<string> {
-  const parts = [hostCpu(), ...filesNamedIn(ourBundles)];
+  const parts: Part[] = [hostCpu(), ...ourBundleDigests.map((path) => readFileSync(path))];
   for (const step of steps) {
     parts.push(scriptOfStep(step));
     if (step.kind === "pipe") parts.push(...step.commands.flatMap(({ words }) => filesNamedIn(words)));
+    if (step.kind === "spread") parts.push(...filesNamedIn([...step.clang.words, ...step.linkFlags]));
     if (step.kind === "receive") parts.push(await step.read());
   }
   return digest(parts);

@@ -3,11 +3,13 @@ import { UsageError } from "@mountain-goat/ir-core/tool";
 import { asPathWord } from "./input.ts";
 import { type Line, type OptionHelp, valueIn, valuesIn } from "./option-values.ts";
 import { STAGE_TWO_OPTIONS, SWITCHES, stageTwoFlags } from "./stage-two.ts";
+import { cpuFor, type Target, targetNamed } from "./targets.ts";
 import { STAGE_NAMES, STAGES, type Swaps } from "./toolchain.ts";
 
 export const TARGET_OPTIONS: readonly OptionHelp[] = [
   ["-O0, -O1, -O2, -O3", "-O2, the default, is the tuned path; -O0 is the plain lowering and exact arithmetic"],
   ["--cpu <name>", "The CPU to tune for and compile for; this machine's by default"],
+  ["--target <triple>", "aarch64-linux-gnu or x86_64-linux-gnu; this machine's by default"],
   ["-g", "Keep source lines, for gdb and perf"],
 ];
 
@@ -35,6 +37,7 @@ export const WORD_OPTIONS: readonly string[] = ["O0", "O1", "O2", "O3", "###", .
 
 export interface Options {
   readonly level: number;
+  readonly target: Target;
   /** Undefined for the host. */
   readonly cpu?: string;
   /** The passes of stage 2, and the plugins that they need. */
@@ -52,12 +55,13 @@ export interface Options {
 export function optionsIn(line: Line): Options {
   const valued = line.ordered.find((word) => word.includes("="));
   if (valued) throw new UsageError(`${valued.split("=")[0]} takes no value`);
-  const cpu = valueIn(line, "cpu");
+  const target = targetNamed(valueIn(line, "target"));
   const level = Number(line.ordered.findLast((word) => word.startsWith("-O"))?.slice(2) ?? 2);
   return {
     level,
     stageTwo: stageTwoFlags(line, level),
-    cpu: cpu === "native" ? undefined : cpu,
+    target,
+    cpu: cpuFor(target, valueIn(line, "cpu")),
     swaps: Object.fromEntries(STAGE_NAMES.map((name) => [name, valueIn(line, name)])),
     link: valuesIn(line, "link").map(asPathWord),
     keep: valueIn(line, "keep") ?? process.env.MGC_KEEP,

@@ -1,9 +1,10 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { replaceFile, systemReason, ToolError, writeOutput } from "@mountain-goat/ir-core/tool";
-import { runPipe, spell } from "./pipe.ts";
+import { runPipe, spell, type Transcript } from "./pipe.ts";
 import type { Deliver, Execute, Step } from "./plan.ts";
 import { start } from "./processes.ts";
+import { runSpread } from "./spread.ts";
 
 function writing(path: string, write: () => void): void {
   try {
@@ -37,9 +38,10 @@ async function execute({ program, isOurs, args, env }: Execute, work: string): P
   process.exitCode = status;
 }
 
-export async function perform(steps: readonly Step[], work: string): Promise<void> {
+export async function perform(steps: readonly Step[], work: string, transcript?: Transcript): Promise<void> {
   for (const step of steps) {
-    if (step.kind === "pipe") await runPipe(step, work);
+    if (step.kind === "pipe") await runPipe(step, work, transcript);
+    else if (step.kind === "spread") await runSpread(step, work, transcript);
     else if (step.kind === "deliver") deliver(step, work);
     else if (step.kind === "execute") await execute(step, work);
     else {

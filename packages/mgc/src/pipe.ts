@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
+import { isColored } from "@mountain-goat/ir-core/tool";
 import type { Pipe, Word } from "./plan.ts";
 import { type Process, start, withScratch } from "./processes.ts";
 
@@ -19,19 +20,26 @@ export class CommandFailure extends Error {
   }
 }
 
+/** Collects what the commands of a build say on standard error. */
+export type Transcript = Uint8Array[];
+
 export const spell = (word: Word, work: string): string => (typeof word === "string" ? word : join(work, word.name));
 
-function startAll({ commands, stdin, stdout }: Pipe, work: string, scratch: string): Process[] {
+function startAll({ commands, stdin, stdout }: Pipe, work: string, scratch: string, firstLogged: number): Process[] {
   const opened: number[] = [];
   const open = (path: string, flags: string): number => opened[opened.push(openSync(path, flags)) - 1];
   // NODE_EXTRA_CA_CERTS triples Node's start-up, and no stage uses the network.
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TMPDIR: scratch };
+  const env = {
+    ...process.env,
+    NODE_EXTRA_CA_CERTS: undefined,
+    TMPDIR: scratch,
+    MG_COLOR: isColored ? "1" : undefined,
+  };
   let previous: Readable | null = null;
   const processes = commands.map(({ words, isOurs }, index) => {
     const input = previous ?? (stdin && index === 0 ? open(spell(stdin, work), "r") : "ignore");
     const output = index < commands.length - 1 ? "pipe" : stdout ? open(spell(stdout, work), "w") : 2;
-    // The first command is never a victim, so it speaks for itself, in colour if it likes.
-    const errors = index === 0 ? 2 : open(join(scratch, `${index}.log`), "w");
+    const errors = index < firstLogged ? 2 : open(join(scratch, `${index}.log`), "w");
     const argv = [...(isOurs ? [process.execPath] : []), ...words.map((word) => spell(word, work))];
     const started = start(argv, { env, stdio: [input, output, errors, "pipe"] });
     previous = started.child.stdout;
@@ -58,9 +66,11 @@ async function outliveOrphans({ signalCode, stdio }: ChildProcess): Promise<void
   lifeline?.destroy();
 }
 
-export const runPipe = (pipe: Pipe, work: string): Promise<void> =>
+export const runPipe = (pipe: Pipe, work: string, transcript?: Transcript): Promise<void> =>
   withScratch(resolve(tmpdir()), "TMPDIR", async (scratch) => {
-    const processes = startAll(pipe, work, scratch);
+    // The first command is never a victim, so it may speak for itself.
+    const firstLogged = transcript && !pipe.commands[0].speaksAtOnce ? 0 : 1;
+    const processes = startAll(pipe, work, scratch, firstLogged);
     const endings = await Promise.all(
       processes.map(async ({ ended }, index) => {
         const ending = await ended;
@@ -74,11 +84,12 @@ export const runPipe = (pipe: Pipe, work: string): Promise<void> =>
     await Promise.all(processes.map(({ child }) => outliveOrphans(child)));
     // Those after the first to fail only choke on the lack of input.
     const culprit = endings.findIndex(({ status }) => status !== 0);
-    const speakers = processes.slice(1, culprit < 0 ? undefined : culprit + 1);
-    const log = Buffer.concat(speakers.map((_, index) => readFileSync(join(scratch, `${index + 1}.log`))));
+    const speakers = processes.slice(firstLogged, culprit < 0 ? undefined : culprit + 1);
+    const log = Buffer.concat(speakers.map((_, index) => readFileSync(join(scratch, `${index + firstLogged}.log`))));
     if (culprit >= 0) {
       const [{ title, isOurs }, { status, description }] = [pipe.commands[culprit], endings[culprit]];
       throw new CommandFailure(`${title} ${description}`, log, isOurs && status === 2 ? 2 : 1);
     }
+    transcript?.push(log);
     if (log.length > 0) process.stderr.write(log);
   });

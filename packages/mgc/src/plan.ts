@@ -15,6 +15,8 @@ export interface Command {
   readonly isOurs: boolean;
   /** It may read files that its words do not name, and lists them if it is given `--depfile`. */
   readonly followsImports?: boolean;
+  /** It may be slow, or want the terminal, so its messages are not held back for the cache. */
+  readonly speaksAtOnce?: boolean;
 }
 
 export interface Pipe {
@@ -22,6 +24,18 @@ export interface Pipe {
   readonly commands: readonly Command[];
   readonly stdin?: WorkFile;
   readonly stdout?: WorkFile;
+}
+
+/** Compiles each file of LLVM IR in a folder, and links the objects. How many there are is known only then. */
+export interface Spread {
+  readonly kind: "spread";
+  readonly parts: WorkFile;
+  readonly clang: Command;
+  readonly compileFlags: readonly Word[];
+  /** They follow the objects, and can compile a lone part too. */
+  readonly linkFlags: readonly Word[];
+  /** How many clangs may run at once. */
+  readonly jobs: number;
 }
 
 /** Saves input that can be read only once: standard input, or a named pipe. */
@@ -49,7 +63,7 @@ export interface Execute {
   readonly env: Readonly<Record<string, string>>;
 }
 
-export type Step = Pipe | Receive | Deliver | Execute;
+export type Step = Pipe | Spread | Receive | Deliver | Execute;
 
 export interface Plan {
   /** Fills the work folder. A cached folder stands in for these steps. */

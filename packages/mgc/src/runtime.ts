@@ -2,13 +2,17 @@ import { join } from "node:path";
 import { buildRuntime, type Runtime } from "@mountain-goat/runtime/build";
 import { Cache, cacheRoot } from "./cache.ts";
 import { digest, filesNamedIn } from "./keys.ts";
+import type { Options } from "./options.ts";
 import { runPipe } from "./pipe.ts";
 import { interruptibly } from "./processes.ts";
-import { programFor, type Swaps } from "./toolchain.ts";
+import { expectToolchain, targetFlags } from "./targets.ts";
+import { programFor } from "./toolchain.ts";
 
 /** The runtime, compiled now if need be. It has a cache of its own, so that programs never push it out. */
-export function compiledRuntime(swaps: Swaps): Promise<Runtime> {
-  const clang = programFor("clang", swaps);
+export function compiledRuntime({ swaps, target }: Options): Promise<Runtime> {
+  const program = programFor("clang", swaps);
+  const clang = { ...program, words: [...program.words, ...targetFlags(target)] };
+  expectToolchain(target);
   const cache = new Cache(join(cacheRoot(), "runtime"), { entries: 32, bytes: Number.POSITIVE_INFINITY });
   return buildRuntime({
     compile(args, folder) {

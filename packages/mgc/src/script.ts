@@ -16,6 +16,14 @@ export function scriptOfStep(step: Step): string {
       const pipe = [step.stdin ? `${first} < ${quote(step.stdin)}` : first, ...rest].join(" |\n  ");
       return step.stdout ? `${pipe} > ${quote(step.stdout)}` : pipe;
     }
+    case "spread": {
+      const [parts, clang] = [quote(step.parts), line(...step.clang.words)];
+      const compile = `${clang} ${line(...step.compileFlags)} @PART@ -o @PART@.o`;
+      return [
+        `printf '%s\\0' ${parts}/*.ll | xargs -0 -P ${step.jobs} -I @PART@ ${compile}`,
+        `${clang} ${parts}/*.o ${line(...step.linkFlags)}`,
+      ].join("\n");
+    }
     case "receive":
       return `${line("cat", step.from)} > ${quote(step.to)}`;
     case "deliver": {

@@ -1,10 +1,12 @@
 // The five stages: the flags that each gets, and how they join into steps of a plan.
+import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { splitWords } from "@mountain-goat/ir-core/tool";
 import { type Runtime, systemLibraries } from "@mountain-goat/runtime/build";
 import { asPathWord, type Input } from "./input.ts";
 import type { Options } from "./options.ts";
 import type { Command, Deliver, Step, Word, WorkFile } from "./plan.ts";
+import { targetFlags } from "./targets.ts";
 import { programFor, STAGES, type StageName } from "./toolchain.ts";
 
 /** Stage 3. Upstream's flags only, in an order that suits our mg-opt and MLIR 19 to 21 alike. */
@@ -32,9 +34,10 @@ export const loweringFlags = ({ debugInfo }: Options): string[] => [
 ];
 
 /** Our IR names no triple and no CPU, so these decide them. */
-export const compileFlags = ({ level, debugInfo, cpu = "native" }: Options): string[] => [
+export const compileFlags = ({ level, debugInfo, target, cpu = "native" }: Options): string[] => [
   `-O${level}`,
-  `${process.arch === "x64" ? "-march" : "-mcpu"}=${cpu}`,
+  ...targetFlags(target),
+  `${target.cpuFlag}=${cpu}`,
   "-Wno-override-module",
   ...(debugInfo ? ["-g"] : []),
 ];
@@ -93,7 +96,13 @@ export interface Job {
 
 export function commandFor(name: StageName, { swaps }: Options, args: readonly Word[]): Command {
   const program = programFor(name, swaps);
-  return { ...program, words: [...program.words, ...args], followsImports: name === "front" };
+  const isFront = name === "front";
+  return {
+    ...program,
+    words: [...program.words, ...args],
+    followsImports: isFront,
+    speaksAtOnce: isFront && !program.isOurs,
+  };
 }
 
 export const workFile = ({ name }: Input, suffix: string): WorkFile => ({ name: name + suffix });
@@ -164,4 +173,33 @@ export function stepsThroughClang(job: Job, product: WorkFile, flags: readonly s
   const source = ["-x", "ir", links.length > 0 ? "-" : job.input.word];
   const args = [...source, ...compileFlags(job.options), ...tunedFlags(job), ...flags, ...userFlags(), "-o", product];
   return stepsOf([...links, { command: commandFor("clang", job.options, args), product }], job);
+}
+
+/** A shorter program is seldom worth dividing, and gains more from a clang that starts along with the other stages. */
+const LEAST_DIVIDED_BYTES = 512;
+
+function mayBeDivided({ input, options: { keep, swaps } }: Job): boolean {
+  if (keep || input.firstStage > STAGES.translate.number || !programFor("translate", swaps).isOurs) return false;
+  return input.bytes === undefined || input.bytes >= LEAST_DIVIDED_BYTES;
+}
+
+/** Takes the input to an executable, which is linked with `libraries`. */
+export function stepsThroughLinker(job: Job, executable: WorkFile, libraries: readonly string[]): Step[] {
+  if (!mayBeDivided(job)) return stepsThroughClang(job, executable, ["-x", "none", ...libraries]);
+  const parts = workFile(job.input, ".parts");
+  const links = textLinks(job, STAGES.translate.number);
+  const { command } = links[links.length - 1];
+  const divide = { command: { ...command, words: [...command.words, "--split", "-o", parts] }, product: parts };
+  const flags = [...compileFlags(job.options), ...tunedFlags(job)];
+  return [
+    ...stepsOf(links.with(-1, divide), job),
+    {
+      kind: "spread",
+      parts,
+      clang: commandFor("clang", job.options, []),
+      compileFlags: ["-c", ...flags, "-Qunused-arguments", ...userFlags()], // MGC_CFLAGS may be for the linker
+      linkFlags: [...flags, ...libraries, ...userFlags(), "-o", executable],
+      jobs: availableParallelism(),
+    },
+  ];
 }

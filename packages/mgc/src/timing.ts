@@ -3,6 +3,7 @@ import type { Step } from "./plan.ts";
 
 function titleOf(step: Step): string | undefined {
   if (step.kind === "pipe") return step.commands.map(({ title }) => title).join(" | ");
+  if (step.kind === "spread") return step.clang.title;
   return step.kind === "execute" ? "the program" : undefined;
 }
 
@@ -12,7 +13,7 @@ export async function performTimed(steps: readonly Step[], work: string): Promis
   try {
     for (const step of steps) {
       const [title, start] = [titleOf(step), performance.now()];
-      await perform([step], work).finally(() => title && rows.push([title, performance.now() - start]));
+      await perform([step], work, []).finally(() => title && rows.push([title, performance.now() - start]));
     }
   } finally {
     rows.push(["total", rows.reduce((sum, [, time]) => sum + time, 0)]);

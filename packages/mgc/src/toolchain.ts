@@ -29,7 +29,10 @@ const FETCHED_TOOLS = resolve(PACKAGES, "../.toolchain/bin");
 
 export const ourTool = (tool: string): string => join(PACKAGES, tool, `bin/${tool}.cjs`);
 
-export const ourBundles = ["mgfront", "mg-opt", "mg-translate"].map((tool) => join(PACKAGES, tool, "dist/bundle.js"));
+/** Written with the bundles, which would take too long to hash on every run. */
+export const ourBundleDigests = ["mgfront", "mg-opt", "mg-translate"].map((tool) =>
+  join(PACKAGES, tool, "dist/bundle.js.sha256"),
+);
 
 function isExecutable(path: string): boolean {
   const stats = existsSync(path) ? statSync(path) : undefined;

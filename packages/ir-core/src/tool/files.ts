@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import getStdin from "get-stdin";
 import { systemReason, ToolError } from "./failure.ts";
@@ -44,7 +43,7 @@ export function replaceFile(file: string, write: (path: string) => void): void {
     return;
   }
   const target = existing ? realpathSync(file) : file;
-  const draft = `${target}.${randomUUID()}.tmp`;
+  const draft = `${target}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
     write(draft);
     renameSync(draft, target);

@@ -4,7 +4,9 @@ import picocolors from "picocolors";
 import { type Diagnostic, renderDiagnostic, type Severity } from "../ir/diagnostic.ts";
 import type { Source } from "./files.ts";
 
-const colors = picocolors.createColors(isatty(2) && !process.env.NO_COLOR);
+/** mgc sets MG_COLOR for the stages whose messages it passes on to a terminal. */
+export const isColored = (isatty(2) || process.env.MG_COLOR === "1") && !process.env.NO_COLOR;
+const colors = picocolors.createColors(isColored);
 const COLORS = {
   error: "red",
   warning: "magenta",

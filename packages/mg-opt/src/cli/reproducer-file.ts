@@ -1,5 +1,4 @@
 // Leaves a reproducer when a pass fails: where the user asks, or else in the cache, which is out of their way.
-import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import {
@@ -33,7 +32,10 @@ export function placeInCache(text: string): string {
     .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => b.time - a.time);
   for (const { path } of newestFirst.slice(MOST_KEPT - 1)) rmSync(path, { force: true });
-  return join(folder, `${createHash("sha256").update(text).digest("hex").slice(0, 12)}.mlir`);
+  return join(
+    folder,
+    `${process.getBuiltinModule("node:crypto").createHash("sha256").update(text).digest("hex").slice(0, 12)}.mlir`,
+  );
 }
 
 function leaveReproducer(steps: readonly Step[], failed: number, run: RunOptions, how: Reproduction): Diagnostic[] {

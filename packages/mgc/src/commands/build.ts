@@ -4,14 +4,14 @@ import { COMPILE_OPTIONS } from "../options.ts";
 import type { Step, WorkFile } from "../plan.ts";
 import { compiledRuntime } from "../runtime.ts";
 import { PROFILE_OPTION } from "../stage-two.ts";
-import { type Job, linkFlags, stepsThroughClang, workFile } from "../stages.ts";
+import { type Job, linkFlags, stepsThroughLinker, workFile } from "../stages.ts";
 import { jobIn, type Subcommand } from "./subcommand.ts";
 
 export async function stepsToExecutable(job: Job): Promise<{ steps: Step[]; executable: WorkFile }> {
   const executable = workFile(job.input, ".exe");
-  const runtime = await compiledRuntime(job.options.swaps);
+  const runtime = await compiledRuntime(job.options);
   return {
-    steps: stepsThroughClang(job, executable, ["-x", "none", ...job.options.link, ...linkFlags(runtime)]),
+    steps: stepsThroughLinker(job, executable, [...job.options.link, ...linkFlags(runtime)]),
     executable,
   };
 }

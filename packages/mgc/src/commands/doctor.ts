@@ -2,6 +2,7 @@ import { ToolError, writeOutput } from "@mountain-goat/ir-core/tool";
 import { cacheRoot } from "../cache.ts";
 import { optionsIn, SWAP_OPTIONS } from "../options.ts";
 import { compiledRuntime } from "../runtime.ts";
+import { type CrossTool, crossToolchain, emulatorOf, FOREIGN, howToGet } from "../targets.ts";
 import { programFor, STAGE_NAMES, STAGES, type StageName, type Swaps, versionOf, which } from "../toolchain.ts";
 import type { Subcommand } from "./subcommand.ts";
 
@@ -29,6 +30,11 @@ function optionalRow([name, debianPackage]: [string, string]): Row {
   return [what, PROBLEMS.missing, `get it with \`apt-get install ${debianPackage}\`, or \`npm test\` in the checkout`];
 }
 
+function crossRow(tool: CrossTool): Row {
+  const what = `${FOREIGN.name} ${tool.what} (optional)`;
+  return tool.path ? [what, "", tool.path] : [what, PROBLEMS.missing, `for --target; get it with ${howToGet([tool])}`];
+}
+
 function print(rows: readonly Row[]): void {
   writeOutput("-", rows.map(([what, state, detail]) => `${what.padEnd(27)} ${state.padEnd(8)} ${detail}\n`).join(""));
 }
@@ -39,13 +45,19 @@ export const doctor: Subcommand = {
   options: SWAP_OPTIONS,
   examples: ["mgc doctor"],
   async main(line) {
-    const { swaps } = optionsIn(line);
+    const options = optionsIn(line);
+    const { swaps } = options;
     const stages = STAGE_NAMES.map((name) => stageRow(name, swaps));
     print([["node", process.versions.node, process.execPath], ...stages]);
-    print([...Object.entries(OPTIONAL_TOOLS).map(optionalRow), ["cache", "", cacheRoot()]]);
+    const crossTools = [...crossToolchain(FOREIGN), emulatorOf(FOREIGN)];
+    print([
+      ...Object.entries(OPTIONAL_TOOLS).map(optionalRow),
+      ...crossTools.map(crossRow),
+      ["cache", "", cacheRoot()],
+    ]);
     const problem = stages.find(([, state]) => state in PROBLEMS);
     if (problem) throw new ToolError(`${problem[0]} is ${problem[1]}`);
     // Compiling it shows that clang has its headers and its linker, and that the cache can be written.
-    print([["runtime", "", (await compiledRuntime(swaps)).object]]);
+    print([["runtime", "", (await compiledRuntime(options)).object]]);
   },
 };

@@ -6,12 +6,8 @@ import type { Subcommand } from "./subcommand.ts";
 
 const ANSWERS: Readonly<Record<string, (options: Options) => Promise<readonly string[]>>> = {
   lower: async (options) => loweringFlags(options),
-  link: async (options) => [
-    ...compileFlags(options),
-    ...linkFlags(await compiledRuntime(options.swaps)),
-    ...userFlags(),
-  ],
-  sharedLib: async ({ swaps }) => [(await compiledRuntime(swaps)).sharedLibrary],
+  link: async (options) => [...compileFlags(options), ...linkFlags(await compiledRuntime(options)), ...userFlags()],
+  sharedLib: async (options) => [(await compiledRuntime(options)).sharedLibrary],
 };
 
 export const flags: Subcommand = {

@@ -5,6 +5,7 @@ import { COMPILE_OPTIONS } from "../options.ts";
 import type { Pipe, Word, WorkFile } from "../plan.ts";
 import { compiledRuntime } from "../runtime.ts";
 import { commandFor, deliverInto, type Job, stepsThroughClang, userFlags, workFile } from "../stages.ts";
+import { targetFlags } from "../targets.ts";
 import { jobIn, type Subcommand } from "./subcommand.ts";
 
 const headerStep = ({ input, options }: Job, header: WorkFile): Pipe => ({
@@ -23,10 +24,13 @@ export const lib: Subcommand = {
     const job = { ...jobIn(line), isLibrary: true };
     const { input, options } = job;
     const folder = outputIn(line, ".");
-    const runtime = await compiledRuntime(options.swaps);
+    const runtime = await compiledRuntime(options);
     const [code, object, shared] = [workFile(input, ".code.o"), workFile(input, ".o"), { name: `lib${input.name}.so` }];
     const headers = input.firstStage === 1 ? [workFile(input, ".h")] : []; // IR has no source to write one from
-    const link = (...args: Word[]): Pipe => ({ kind: "pipe", commands: [commandFor("clang", options, args)] });
+    const link = (...args: Word[]): Pipe => ({
+      kind: "pipe",
+      commands: [commandFor("clang", options, [...targetFlags(options.target), ...args])],
+    });
     const build = [
       ...stepsThroughClang(job, code, ["-fPIC", "-c", "-Qunused-arguments"]), // MGC_CFLAGS may be for the linker
       link("-r", code, runtime.object, ...(input.firstStage === 1 ? [] : [runtime.runner]), "-o", object),

@@ -5,6 +5,7 @@ import { COMPILE_OPTIONS } from "../options.ts";
 import type { Execute, Step } from "../plan.ts";
 import { PROFILE_OPTION, pluginFlags } from "../stage-two.ts";
 import { type Job, stepsToText } from "../stages.ts";
+import { launcherFor } from "../targets.ts";
 import { HOW_TO_GET_CLANG, hasClang, INTERPRETER, STAGES } from "../toolchain.ts";
 import { stepsToExecutable } from "./build.ts";
 import { jobIn, type Subcommand } from "./subcommand.ts";
@@ -34,8 +35,10 @@ function interpreted(line: Line, job: Job): Start {
 }
 
 async function compiled(job: Job): Promise<Start> {
+  const launcher = launcherFor(job.options.target);
   const { steps, executable } = await stepsToExecutable(job);
-  return { steps, program: executable, args: [] };
+  const [program, ...args] = [...launcher, executable];
+  return { steps, program, args };
 }
 
 export const run: Subcommand = {
