@@ -114,8 +114,8 @@ def gradient(n: int) -> list[str]:
 # Each shape's n on tensors, and its smaller n for the passes that see a nest of loops for each op.
 SHAPES: dict[str, tuple[Callable[[int], list[str]], int, int]] = {
     "chain": (chain, 1000, 50),
-    "functions": (functions, 300, 25),
-    "loops": (loops, 300, 30),
+    "functions": (functions, 350, 25),
+    "loops": (loops, 350, 30),
     "gradient": (gradient, 500, 12),
 }
 

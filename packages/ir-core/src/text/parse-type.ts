@@ -154,7 +154,7 @@ export function parseType(parser: Parser): Type {
 
 const TYPE_NAME = /!?[\w$.]+/y;
 const [LESS, GREATER] = ["<", ">"].map((text) => text.charCodeAt(0));
-const LONGEST_CACHED_TYPE = 400;
+const LONGEST_CACHED_TYPE = 4096;
 
 /** Where the type at `start` seems to end, from its brackets alone; `start` if that is not plain to see. */
 function apparentEnd(text: string, start: number): number {

@@ -29,6 +29,7 @@ export interface Argument {
   readonly location?: WrittenLocation;
 }
 
+const FLAT_DICTIONARY = /\{[^{}\n]{0,200}\}/y;
 const RESULT_NUMBER = /#\d+/y;
 
 /** What the syntax of an op, a type or an attribute is written with. */
@@ -40,6 +41,7 @@ export class Parser extends Scanner {
   /** The dialect whose ops need no prefix here. */
   defaultDialect: string | undefined = "builtin";
   private readonly typesBySpelling = new Map<string, Type>();
+  private readonly dictionariesBySpelling = new Map<string, Attributes>();
   private readonly distinctNumbers = new Map<number, number>();
 
   constructor(
@@ -98,12 +100,12 @@ export class Parser extends Scanner {
 
   /** `{a = 1}`, if one comes next. */
   dictionary(): Attributes | undefined {
-    return this.at("{") ? parseDictionary(this) : undefined;
+    return this.at("{") ? this.rememberedDictionary() : undefined;
   }
 
   /** A format's `attr-dict`, or its `attr-dict-with-keyword`. */
   attributeDictionary(state: OpState, { keyword = false } = {}): void {
-    if (keyword ? this.accept("attributes") : this.at("{")) state.addAttributes(parseDictionary(this));
+    if (keyword ? this.accept("attributes") : this.at("{")) state.addAttributes(this.rememberedDictionary());
   }
 
   operand(): OperandRef {
@@ -142,6 +144,18 @@ export class Parser extends Scanner {
     };
     this.between("{", "}", () => this.names.inRegion(parseBlocks));
     return region;
+  }
+
+  /** Like types, a few dictionaries are spelled very many times. */
+  private rememberedDictionary(): Attributes {
+    const spelling = this.aliases.isDefining ? undefined : this.peek(FLAT_DICTIONARY);
+    if (spelling === undefined) return parseDictionary(this);
+    const end = this.position + spelling.length;
+    const known = this.dictionariesBySpelling.get(spelling);
+    if (known) this.advanceTo(end);
+    const entries = known ?? parseDictionary(this);
+    if (!known && this.wordEnd === end) this.dictionariesBySpelling.set(spelling, entries);
+    return entries;
   }
 
   private labelledBlock(region: Region): void {

@@ -39,14 +39,19 @@ function escapes(value: Value, members: ReadonlySet<Operation>, computed: Readon
 
 /** The kernels made so far. A group that is just like an earlier one calls the same function. */
 class Kernels {
-  private readonly names = new Map<string, string>();
+  private readonly byKey = new Map<string, string>();
+  private readonly byFingerprint = new Map<string, string>();
 
   constructor(private readonly symbols: SymbolTable) {}
 
-  nameFor(body: Block, ops: readonly Operation[]): string {
-    const key = fingerprint(body, { withNumbers: true });
-    const name = this.names.get(key) ?? this.add(body, ops);
-    this.names.set(key, name);
+  nameFor(body: KernelBody, ops: readonly Operation[]): string {
+    const known = this.byKey.get(body.key);
+    if (known) return known;
+    const block = body.build();
+    const print = fingerprint(block, { withNumbers: true });
+    const name = this.byFingerprint.get(print) ?? this.add(block, ops);
+    this.byFingerprint.set(print, name);
+    this.byKey.set(body.key, name);
     return name;
   }
 
@@ -71,10 +76,10 @@ function fuseBlock(block: Block, groups: readonly Operation[][], kernels: Kernel
   const calls = groups.map((ops) => {
     const members = new Set(ops);
     const outputs = ops.map((op) => op.results[0]).filter((result) => escapes(result, members, computed));
-    const { block: body, inputs: args } = new KernelBody(ops, outputs, computed);
+    const body = new KernelBody(ops, outputs, computed);
     const call = func.Call.make(locate(ops), {
       callee: kernels.nameFor(body, ops),
-      args,
+      args: body.inputs,
       results: typesOf(outputs),
     });
     return { call, outputs, place: ops[ops.length - 1] };

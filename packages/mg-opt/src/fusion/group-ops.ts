@@ -22,10 +22,11 @@ function viewedBy(value: Value): Value {
 
 /** Whether the op does so little that the time to compile it matters more than the time to run it. */
 export function isSlight(op: Operation, mostElements: number): boolean {
-  return [...op.operands, ...op.results].filter(isTensor).every(({ type }) => {
-    const count = elementCount(type.shape);
+  const isSmall = (value: Value): boolean => {
+    const count = isTensor(value) ? elementCount(value.type.shape) : 0;
     return isStatic(count) && count <= mostElements;
-  });
+  };
+  return op.results.every(isSmall) && op.uses.every(({ value }) => isSmall(value));
 }
 
 class Grouping {

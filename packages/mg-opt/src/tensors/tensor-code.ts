@@ -40,6 +40,8 @@ export const carriedBy = (op: Operation): readonly Value[] =>
 export const passedOnBy = ({ terminator }: Block): Value[] =>
   terminator.operands.slice(scf.Condition.is(terminator) ? 1 : 0);
 
+const isStaticTensor = (value: Value): boolean => isTensor(value) && isStaticShape(value.type.shape);
+
 /** Whether the op has nothing but tensors of static shape. */
 export const isAllStatic = (op: Operation): boolean =>
-  [...op.operands, ...op.results].every((value) => isTensor(value) && isStaticShape(value.type.shape));
+  op.results.every(isStaticTensor) && op.uses.every(({ value }) => isStaticTensor(value));
