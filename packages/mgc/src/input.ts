@@ -1,6 +1,5 @@
 import { accessSync, constants, createReadStream, existsSync, type Stats, statSync } from "node:fs";
 import { parse } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { systemReason, ToolError } from "@mountain-goat/ir-core/tool";
 import type { Receive } from "./plan.ts";
 
@@ -26,6 +25,7 @@ export const asPathWord = (path: string): string => (/^[-@]./.test(path) ? `./${
 function streamInput(path: string, name: string, firstStage: number): Input {
   let content: Promise<Uint8Array> | undefined;
   const read = (): Promise<Uint8Array> => {
+    const { buffer } = process.getBuiltinModule("node:stream/consumers");
     content ??= buffer(path === "-" ? process.stdin : createReadStream(path)).catch((error) => {
       throw new ToolError(`cannot read '${path}': ${systemReason(error)}`);
     });

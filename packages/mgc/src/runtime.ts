@@ -20,7 +20,7 @@ export function compiledRuntime({ swaps, target }: Options): Promise<Runtime> {
       return runPipe({ kind: "pipe", commands: [command] }, folder);
     },
     async cached(inputs, fill) {
-      const key = digest([...inputs, ...clang.words, ...filesNamedIn(clang.words)]);
+      const key = digest([inputs.join("\0"), ...clang.words, ...filesNamedIn(clang.words)]);
       const build = (draft: string): Promise<string> => fill(draft).then(() => cache.adopt(key, draft));
       return cache.find(key) ?? interruptibly(() => cache.withDraft(build));
     },

@@ -42,7 +42,8 @@ function isExecutable(path: string): boolean {
 /** Looks on PATH, and then among the tools that set-up fetched. */
 export function which(name: string): string | undefined {
   const folders = name.includes("/") ? ["."] : [...(process.env.PATH ?? "").split(delimiter), FETCHED_TOOLS];
-  return folders.map((folder) => resolve(folder, name)).find(isExecutable);
+  const folder = folders.find((each) => isExecutable(name.startsWith("/") ? name : `${each || "."}/${name}`));
+  return folder === undefined ? undefined : resolve(folder, name);
 }
 
 export function versionOf({ words, isOurs }: Pick<Program, "words" | "isOurs">): string | undefined {

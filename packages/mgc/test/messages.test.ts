@@ -1,5 +1,7 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { run, tempFolder } from "../../../e2e/support/tools.ts";
+import { root, run, tempFolder } from "../../../e2e/support/tools.ts";
 import { workplace } from "./stand-ins.ts";
 
 test("a cached build repeats what its stages said", () => {
@@ -18,6 +20,15 @@ test("a module with no main is told so", () => {
 
 const FOREIGN = process.arch === "x64" ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
 const [OWN_CPU, FOREIGN_CPU] = process.arch === "x64" ? ["x86-64-v3", "cortex-a72"] : ["cortex-a72", "x86-64-v3"];
+
+test("a missing cross linker or emulator is named, with the package that holds it", () => {
+  const { mgc, bin } = workplace({}, { clang: "#!/bin/sh\n" });
+  symlinkSync(process.execPath, join(bin, "node"));
+  symlinkSync(join(root, "node_modules/.bin/mgc"), join(bin, "mgc"));
+  const said = (command) => mgc([command, "p.mg", "--target", FOREIGN, "--clang", "clang"], { env: { PATH: bin } }).stderr;
+  expect(said("build")).toMatch(/needs its linker.*apt-get install binutils-/);
+  expect(said("run")).toMatch(/needs qemu-.*apt-get install qemu-user/);
+});
 
 test.for([
   ["--target aarch64-apple-darwin", /cannot build for 'aarch64-apple-darwin': --target takes/],

@@ -27,10 +27,11 @@ const RUNNER_FLAGS = [...FLAGS, "-Os", "-ffunction-sections", "-fdata-sections"]
 // By way of the folder of packages, so that this is also right from inside a sibling package's bundle.
 const PACKAGE_FOLDER = join(import.meta.dirname, "../../runtime");
 
+// Every run of mgc lists them, and `join` would take longer than reading them.
 const filesIn = (folder: string): string[] =>
-  readdirSync(join(PACKAGE_FOLDER, folder))
+  readdirSync(`${PACKAGE_FOLDER}/${folder}`)
     .sort()
-    .map((name) => join(PACKAGE_FOLDER, folder, name));
+    .map((name) => `${PACKAGE_FOLDER}/${folder}/${name}`);
 
 const sources = (files: readonly string[]): string[] => files.filter((file) => file.endsWith(".c"));
 

@@ -1,5 +1,4 @@
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import getStdin from "get-stdin";
 import { systemReason, ToolError } from "./failure.ts";
 
 export interface Source {
@@ -30,6 +29,7 @@ export const readSource = (file: string): Source => ({ file, text: new TextDecod
 /** Reads the file, or standard input for `-` or none. */
 export async function readInput(file: string | undefined): Promise<Source> {
   if (file !== undefined && file !== "-") return readSource(file);
+  const { default: getStdin } = await import("get-stdin"); // loading it opens standard input, which takes milliseconds
   const bytes = await getStdin.buffer({ allowTTY: true });
   refuseIfTooLarge("<stdin>", bytes.length);
   return { file: "<stdin>", text: new TextDecoder().decode(bytes) };

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import * as core from "@mountain-goat/ir-core";
 import * as dialects from "@mountain-goat/ir-core/dialects";
@@ -37,7 +36,7 @@ export function loadPlugin(file: string): Plugin {
   const path = resolve(file);
   if (!existsSync(path)) throw new ToolError(`cannot load the plugin '${file}': no such file`);
   try {
-    const exported = createRequire(path)(path);
+    const exported = process.getBuiltinModule("node:module").createRequire(path)(path);
     const make = exported.default ?? exported;
     if (typeof make !== "function") throw new Error("its default export must be a function");
     const plugin = make({ ...core, ...dialects });
