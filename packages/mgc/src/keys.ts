@@ -20,7 +20,10 @@ function contentOf(word: Word): Part[] {
   if (typeof word !== "string" || !existsSync(word)) return [];
   const stats = statSync(word);
   if (!stats.isFile()) return [];
-  return [realpathSync.native(word), stats.size > LARGEST_FILE_READ ? `${stats.size} ${stats.ctimeMs}` : readFileSync(word)];
+  return [
+    realpathSync.native(word),
+    stats.size > LARGEST_FILE_READ ? `${stats.size} ${stats.ctimeMs}` : readFileSync(word),
+  ];
 }
 
 export const filesNamedIn = (words: readonly Word[]): Part[] => words.flatMap(contentOf);

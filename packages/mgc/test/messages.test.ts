@@ -25,7 +25,8 @@ test("a missing cross linker or emulator is named, with the package that holds i
   const { mgc, bin } = workplace({}, { clang: "#!/bin/sh\n" });
   symlinkSync(process.execPath, join(bin, "node"));
   symlinkSync(join(root, "node_modules/.bin/mgc"), join(bin, "mgc"));
-  const said = (command) => mgc([command, "p.mg", "--target", FOREIGN, "--clang", "clang"], { env: { PATH: bin } }).stderr;
+  const said = (command) =>
+    mgc([command, "p.mg", "--target", FOREIGN, "--clang", "clang"], { env: { PATH: bin } }).stderr;
   expect(said("build")).toMatch(/needs its linker.*apt-get install binutils-/);
   expect(said("run")).toMatch(/needs qemu-.*apt-get install qemu-user/);
 });
