@@ -67,19 +67,19 @@ def build() -> None:
     seconds = {}
     for steps in (20, 200):
         built = run(os.devnull, "mgc", "build", "-O2", write_unrolled(steps), "-o", "program")
-        run("losses", "./program")
-        loss = re.findall(r"\d+\.\d+", Path("losses").read_text())[-1]
+        run("losses", "env", "MG_PRINT=json", "./program")
+        loss = float(re.findall(r"\d+\.\d+", Path("losses").read_text())[-1])
         seconds[steps] = built.seconds
-        print(f"  {steps:3} steps {built.seconds:14.2f} s {built.cpu_seconds:6.2f} s {built.megabytes:14.0f} MB   {loss}")
+        print(f"  {steps:3} steps {built.seconds:14.2f} s {built.cpu_seconds:6.2f} s {built.megabytes:14.0f} MB   {loss:.9f}")
     print(f"  ten times the steps take {seconds[200] / seconds[20]:.1f} times as long\n")
 
 
 def text() -> None:
     # Each stage's name, the steps that make it about 3 MB long, and the flags that make it.
     stages = [
-        ("1, generic form", 48, ["--mlir-print-op-generic"]),
-        ("2, affine loops", 11, ["--convert-mg-to-affine"]),
-        ("3, llvm dialect", 1, ["-O2", *lowering_flags()]),
+        ("1, generic form", 60, ["--mlir-print-op-generic"]),
+        ("2, affine loops", 12, ["--convert-mg-to-affine"]),
+        ("3, llvm dialect", 2, ["-O2", *lowering_flags()]),
     ]
     print(f"Read, verify and print, best of {ROUNDS}     mg-opt   mlir-opt-19   ratio")
     for name, steps, flags in stages:

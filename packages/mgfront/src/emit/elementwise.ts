@@ -60,8 +60,12 @@ export function unary(builder: Builder, name: UnaryName, a: Datum): Datum {
 
 /** For each axis, its size in each shape. Shapes line up at the last axis, and an axis that one lacks counts as a 1. */
 export function alignedSizes(...shapes: readonly Shape[]): Size[][] {
-  const rank = Math.max(...shapes.map(({ length }) => length));
-  return Array.from({ length: rank }, (_, axis) => shapes.map((shape) => shape.at(axis - rank) ?? 1));
+  // `Array.from` and `at` are slow enough to show, since every operator of a program comes here.
+  const rank = shapes.reduce((most, { length }) => Math.max(most, length), 0);
+  const sizes: Size[][] = [];
+  for (let fromEnd = rank; fromEnd > 0; fromEnd--)
+    sizes.push(shapes.map((shape) => (fromEnd > shape.length ? 1 : shape[shape.length - fromEnd])));
+  return sizes;
 }
 
 /** What shapes that fit stretch to. */
