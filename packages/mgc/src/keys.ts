@@ -29,7 +29,7 @@ function contentOf(word: Word): Part[] {
 export const filesNamedIn = (words: readonly Word[]): Part[] => words.flatMap(contentOf);
 
 /** Stage 2 and clang each tune for the host, and a home folder may be shared between hosts. */
-function hostCpu(): string {
+export function hostCpu(): string {
   const file = openSync("/proc/cpuinfo", "r");
   const start = Buffer.alloc(8192); // enough for the first processor; the kernel is slow to describe them all
   const [first] = start.toString("utf8", 0, readSync(file, start)).split("\n\n");

@@ -33,7 +33,11 @@ const filesIn = (folder: string): string[] =>
     .sort()
     .map((name) => `${PACKAGE_FOLDER}/${folder}/${name}`);
 
-const sources = (files: readonly string[]): string[] => files.filter((file) => file.endsWith(".c"));
+/** Compiled apart, once for each CPU. */
+const CPU_CHECK = `${PACKAGE_FOLDER}/c/cpu_check.c`;
+
+const sources = (files: readonly string[]): string[] =>
+  files.filter((file) => file.endsWith(".c") && file !== CPU_CHECK);
 
 const runtimeIn = (folder: string): Runtime => ({
   object: join(folder, "mg_runtime.o"),
@@ -53,4 +57,20 @@ export async function buildRuntime({ compile, cached }: RuntimeWorkshop): Promis
     await compile(["-shared", object, runner, ...systemLibraries, "-o", sharedLibrary], folder);
   };
   return runtimeIn(await cached(inputs, fill));
+}
+
+/** An object that stops a program, or has a library report, where the CPU lacks what `cpuFlags` let clang use. */
+export async function buildCpuCheck(
+  { compile, cached }: RuntimeWorkshop,
+  cpuFlags: readonly string[],
+  isLibrary: boolean,
+): Promise<string> {
+  const choices = [...cpuFlags, ...(isLibrary ? ["-DMG_LIBRARY"] : [])];
+  const objectIn = (folder: string): string => join(folder, "mg_cpu_check.o");
+  const fill = async (folder: string): Promise<void> => {
+    const preprocessed = join(folder, "mg_cpu_check.i");
+    await compile([...FLAGS, ...choices, "-E", CPU_CHECK, "-o", preprocessed], folder);
+    await compile([...FLAGS, "-c", preprocessed, "-o", objectIn(folder)], folder);
+  };
+  return objectIn(await cached([...FLAGS, ...choices, readFileSync(CPU_CHECK, "utf8")], fill));
 }
