@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  ssr: { resolve: { conditions: ["mountain-goat-source", "node"] } },
   test: {
     include: ["packages/*/test/**/*.test.ts", "e2e/**/*.test.ts"],
     // Generous on purpose: these catch a hang, and say nothing about speed.

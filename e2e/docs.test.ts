@@ -4,7 +4,7 @@
 //   ```LANGUAGE FILE  is saved as that file, for the blocks after it
 //   ```text  right after either is what it writes, errors included; a line of `...` stands for any lines
 // A block with no `text` after it must succeed.
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { root, runAsync, tempFolder } from "./support/tools.ts";
@@ -49,6 +49,8 @@ const pages = ["README.md", ...readdirSync(join(root, "docs")).map((file) => `do
 describe.concurrent.for(pages)("%s", ([, examples]) => {
   const folder = tempFolder({ "prog.mg": readFileSync(join(root, "examples/first.mg")) });
   cpSync(join(root, "examples"), join(folder, "examples"), { recursive: true });
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(root, join(folder, "node_modules/mountain-goat"));
 
   test.sequential.for(examples)("the $language example on line $line", async (example) => {
     expect(await fault(example, folder)).toBeUndefined();

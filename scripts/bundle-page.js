@@ -1,7 +1,9 @@
 // Builds the page of `mgc explore` as one file, with a gap for the program.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
+import { licencesOf } from "./licences.js";
+import { SOURCE_CONDITION } from "./workspace-packages.js";
 
 const folder = join(import.meta.dirname, "../packages/mgc");
 
@@ -15,23 +17,11 @@ async function bundle(entry, define = {}) {
     minify: true,
     legalComments: "none", // the page has each licence whole
     define,
+    conditions: [SOURCE_CONDITION, "module"],
     loader: { ".mg": "text" },
     logLevel: "warning",
   });
   return { text: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
-}
-
-/** Each licence once, under the names of the bundled packages that have it. */
-function licencesOf(inputs) {
-  const names = new Map();
-  for (const path of new Set(inputs.flatMap((input) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []))) {
-    const home = resolve(folder, path);
-    const file = readdirSync(home).find((name) => /^licen[cs]e/i.test(name));
-    if (!file) throw new Error(`${path} has no licence file`);
-    const text = readFileSync(join(home, file), "utf8").trim();
-    names.set(text, [...(names.get(text) ?? []), path.split("node_modules/").at(-1)]);
-  }
-  return [...names].map(([text, packages]) => `== ${packages.join(", ")}\n\n${text}`).join("\n\n");
 }
 
 export async function bundlePage() {
@@ -39,7 +29,7 @@ export async function bundlePage() {
   const script = await bundle("page/main.ts", { WORKER_SOURCE: JSON.stringify(worker.text) });
   // esbuild escapes `</script`, but not this, after which a browser may read past the script's end.
   if (script.text.includes("<!--")) throw new Error("the page's script holds '<!--'");
-  const licences = licencesOf([...worker.inputs, ...script.inputs]);
+  const licences = licencesOf(folder, [...worker.inputs, ...script.inputs]);
   const parts = {
     "<!-- style -->": `<style>${style.text}</style>`,
     "<!-- script -->": `<script>${script.text}</script>`,

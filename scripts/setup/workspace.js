@@ -34,21 +34,23 @@ function stateOf(folderNames, others = []) {
     .join("");
 }
 
+/** Calls `make`, unless the sources and the `product` folders are as it last left them. */
+export function refresh(product, make) {
+  const record = join(root, `node_modules/.last-${product}`);
+  const scripts = readdirSync(join(root, "scripts")).map((name) => `scripts/${name}`);
+  const sources = process.version + stateOf(["src", "page", "prelude"], ["package-lock.json", ...scripts]);
+  if (existsSync(record) && readFileSync(record, "utf8") === sources + stateOf([product])) return;
+  make();
+  writeFileSync(record, sources + stateOf([product]));
+}
+
 export function setUpWorkspace() {
-  if (!packagesAreInstalled() && !attempt(["npm", "ci", "--include=dev", "--no-audit", "--no-fund"])) {
-    giveUp("the npm packages could not be installed");
-  }
+  // No package needs its scripts, and our own `prepare` would come back here.
+  const install = ["npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  if (!packagesAreInstalled() && !attempt(install)) giveUp("the npm packages could not be installed");
   // Even a fully cached nx run takes seconds, so nx is asked only after something has changed.
-  const lastBuild = join(root, "node_modules/.last-build");
-  const sources =
-    process.version +
-    stateOf(
-      ["src", "page"],
-      ["package-lock.json", "scripts/bundle.js", "scripts/bundle-page.js", "scripts/launcher.cjs"],
-    );
-  if (existsSync(lastBuild) && readFileSync(lastBuild, "utf8") === sources + stateOf(["dist"])) return;
-  if (!attempt([join(executables, "nx"), "run-many", "--targets=build", "--outputStyle=static"])) {
-    giveUp("the build failed");
-  }
-  writeFileSync(lastBuild, sources + stateOf(["dist"]));
+  refresh("dist", () => {
+    const build = [join(executables, "nx"), "run-many", "--targets=build", "--outputStyle=static"];
+    if (!attempt(build)) giveUp("the build failed");
+  });
 }

@@ -1,6 +1,6 @@
 // Child processes and temporary folders, and getting rid of both when a signal comes.
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, statfsSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
 import { systemReason, ToolError } from "@mountain-goat/ir-core/tool";
@@ -62,6 +62,26 @@ export const SCRATCH_PREFIX = "mgc-";
 
 export const removeFolder = (folder: string): void => rmSync(folder, { recursive: true, force: true });
 
+const NO_ROOM: readonly unknown[] = ["ENOSPC", "EDQUOT"];
+/** A tool that runs out of room removes what it had written, which leaves a little free. */
+const NEARLY_FULL_BYTES = 2 ** 20;
+
+function isNearlyFull(folder: string): boolean {
+  const { blocks, bavail, bsize } = statfsSync(folder);
+  return blocks > 0 && bavail * bsize < NEARLY_FULL_BYTES;
+}
+
+/** A stage's own word about a full disk may have had no room either. */
+function withFullDiskNamed(error: unknown, parent: string, setting: string): unknown {
+  if (!(error instanceof Error)) return error;
+  const named = NO_ROOM.includes((error as NodeJS.ErrnoException).code)
+    ? new ToolError(`cannot write a build's files: ${systemReason(error)}`)
+    : error;
+  if (existsSync(parent) && isNearlyFull(parent))
+    named.message += `; the disk that holds '${parent}' is full: make room, or set ${setting} to another folder`;
+  return named;
+}
+
 /** Lends a new folder inside `parent`, which the environment variable `setting` would move. */
 export async function withScratch<T>(parent: string, setting: string, use: (folder: string) => Promise<T>): Promise<T> {
   let folder: string;
@@ -73,6 +93,8 @@ export async function withScratch<T>(parent: string, setting: string, use: (fold
   }
   try {
     return await use(folder);
+  } catch (error) {
+    throw withFullDiskNamed(error, parent, setting);
   } finally {
     removeFolder(folder);
   }

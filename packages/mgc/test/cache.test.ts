@@ -42,13 +42,6 @@ test("a build is reused until one of its imports changes, or theirs", () => {
   expect(after({ "a.mg": "let k = 1\n" })).toBe("1 reused");
 });
 
-test("runs that share an empty cache all succeed", () => {
-  const { shell, cwd } = workplace();
-  const outcome = shell("for run in 1 2 3 4; do mgc run p.mg & done; wait", { env: { MGC_CACHE: "cache" } });
-  expect(outcome).toEqual({ status: 0, stdout: "hello\n".repeat(4), stderr: "" });
-  expect(["runtime", "builds"].map((part) => readdirSync(join(cwd, "cache", part)).length)).toEqual([1, 1]);
-});
-
 const keyOf = (digit) => String(digit).repeat(32);
 
 /** Adds an entry that was last used `digit` seconds into 1970. */

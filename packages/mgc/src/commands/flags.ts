@@ -1,4 +1,4 @@
-import { UsageError, writeOutput } from "@mountain-goat/ir-core/tool";
+import { cacheRoot, ToolError, UsageError, writeOutput } from "@mountain-goat/ir-core/tool";
 import { type Options, optionsIn, TARGET_OPTIONS } from "../options.ts";
 import { compiledRuntime } from "../runtime.ts";
 import { compileFlags, linkFlags, loweringFlags, userFlags } from "../stages.ts";
@@ -24,6 +24,11 @@ export const flags: Subcommand = {
   async main(line) {
     const asked = Object.keys(ANSWERS).filter((name) => line.options[name]);
     if (asked.length !== 1) throw new UsageError("flags takes one of --lower, --link and --shared-lib");
+    if (line.options.link && /\s/.test(cacheRoot())) {
+      throw new ToolError(
+        `a shell would split the runtime's path at the space in '${cacheRoot()}'; set MGC_CACHE to a folder without one`,
+      );
+    }
     writeOutput("-", `${(await ANSWERS[asked[0]](optionsIn(line))).join(" ")}\n`);
   },
 };
