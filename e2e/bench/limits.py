@@ -40,6 +40,8 @@ class Machine:
         size = result_bytes + sum(a.nbytes for a in workload.inputs(np.random.default_rng(0)))
         bandwidth = max(self.probe("read", size), self.probe("copy", size))
         least_bytes = size * workload.passes
+        for kind in ("fma", "fma256"):  # again, since a slow spell of the machine can outlast one probe
+            self.peaks[kind] = max(self.peaks[kind], self.probe(kind))
         peak = max(self.peaks["fma"], self.peaks["fma256"])
         times = {"FMA peak": workload.flops / peak, "bandwidth": least_bytes / bandwidth}
         bound = max(times, key=times.get)

@@ -12,7 +12,7 @@ const [TOTALS, MOST_WORK_TO_UNROLL] = [4, 16];
 /** Rows that go together keep more loads in flight, and share those of a vector and of the totals down the columns. */
 const [ROWS_TOGETHER, LEAST_ROWS_TO_GROUP, MOST_WORK_TO_GROUP] = [4, 32, 160];
 const LEAST_WIDTH_FOR_RECIPROCAL = 32;
-const [LEAST_WIDTH_TO_PREFETCH, PREFETCH_DISTANCE] = [128, 512];
+const [LEAST_WIDTH_TO_PREFETCH, PREFETCH_DISTANCE, GROUP_PREFETCH_DISTANCE] = [128, 512, 64];
 
 /** The values of one row. */
 class Row {
@@ -53,8 +53,10 @@ class Row {
     if (pass === passes[1]) {
       for (const source of sources) e.prefetch(source, e.index.add(place, together), column, { localityHint: 2 });
       for (const target of targets) e.prefetch(target, place, column, { isWrite: true });
-    } else if (pass === passes[0] && together === 1 && targets.length === 0 && sources.length === 1) {
-      e.prefetch(sources[0], place, e.index.add(column, PREFETCH_DISTANCE), { localityHint: 2 });
+    } else if (pass === passes[0] && targets.length === 0 && sources.length === 1) {
+      e.prefetch(sources[0], place, e.index.add(column, together === 1 ? PREFETCH_DISTANCE : GROUP_PREFETCH_DISTANCE), {
+        localityHint: 2,
+      });
     }
   }
 
