@@ -11,9 +11,9 @@ import { bundlePage } from "./bundle-page.js";
 import { licencesOf } from "./licences.js";
 import { PACKAGES, SOURCE_CONDITION } from "./workspace-packages.js";
 
-const TOOLS = ["mgfront", "mg-opt", "mg-translate", "mgc", "mg-run", "mg-reduce"];
+const TOOLS = ["mgfront", "mg-opt", "mg-translate", "mgc", "mg-run", "mg-reduce", "language-server"];
 /** The tools that another's package ships. */
-const PACKAGE_OF = { "mg-run": "mg-opt", "mg-reduce": "mg-opt" };
+const PACKAGE_OF = { "mg-run": "mg-opt", "mg-reduce": "mg-opt", "language-server": "mgfront" };
 const named = process.argv.slice(2);
 
 /** Of every function, where V8 would wait for each one's first call. */

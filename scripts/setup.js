@@ -1,11 +1,12 @@
 // Installs and builds whatever is missing. With --tests, also the tools that the tests compare against.
-import { AARCH64, CHROMIUM, CLANG, GDB, MLIR_19, MLIR_21, setUpTool, VALGRIND } from "./setup/tools.js";
+import { AARCH64, CHROMIUM, CLANG, GDB, MLIR_19, MLIR_21, setUpTool, VALGRIND, ZSH } from "./setup/tools.js";
 import { setUpWorkspace } from "./setup/workspace.js";
 
 const testTools = [
   MLIR_19,
   VALGRIND,
   GDB,
+  ZSH,
   CHROMIUM,
   ...(process.arch === "x64" ? [AARCH64] : []),
   ...(process.env.MG_TEST_ALL === "1" ? [MLIR_21] : []),

@@ -58,6 +58,15 @@ export const GDB = {
   system: { "apt-get": ["gdb"], dnf: ["gdb"], zypper: ["gdb"], pacman: ["gdb"] },
 };
 
+export const ZSH = {
+  title: "zsh",
+  folder: "zsh",
+  versions: [],
+  programs: { zsh: "bin/zsh" },
+  conda: ["zsh"],
+  system: { "apt-get": ["zsh"], dnf: ["zsh"], zypper: ["zsh"], pacman: ["zsh"] },
+};
+
 export const CHROMIUM = {
   title: "Chromium",
   folder: "chromium",

@@ -1,20 +1,26 @@
-import { cac, didYouMean, parseCommandLine, runTool, UsageError } from "@mountain-goat/ir-core/tool";
+import { cac, didYouMean, parseCommandLine, runTool, UsageError, writeOutput } from "@mountain-goat/ir-core/tool";
 import manifest from "../package.json" with { type: "json" };
 import { build } from "./commands/build.ts";
 import { check } from "./commands/check.ts";
+import { completions } from "./commands/completions.ts";
 import { doctor } from "./commands/doctor.ts";
 import { explore } from "./commands/explore.ts";
 import { flags } from "./commands/flags.ts";
 import { fmt } from "./commands/fmt.ts";
 import { lib } from "./commands/lib.ts";
+import { lsp } from "./commands/lsp.ts";
 import { mlir } from "./commands/mlir.ts";
 import { run } from "./commands/run.ts";
 import type { Subcommand } from "./commands/subcommand.ts";
+import { complete } from "./completion/complete.ts";
+import { QUERY } from "./completion/scripts.ts";
 import type { Line } from "./option-values.ts";
 import { WORD_OPTIONS } from "./options.ts";
 import { CommandFailure } from "./pipe.ts";
 
-const SUBCOMMANDS = new Map(Object.entries({ run, build, lib, mlir, check, fmt, explore, flags, doctor }));
+const SUBCOMMANDS = new Map(
+  Object.entries({ run, build, lib, mlir, check, fmt, explore, flags, doctor, lsp, completions }),
+);
 
 /** The command line of these subcommands alone, since an option's meaning depends on which has been given. */
 function commandLineOf(subcommands: Iterable<Subcommand>): ReturnType<typeof cac> {
@@ -33,8 +39,9 @@ function commandLineOf(subcommands: Iterable<Subcommand>): ReturnType<typeof cac
 
 function checkArguments({ usage }: Subcommand, args: readonly string[]): void {
   const required = usage.split("<").length - 1;
+  const most = usage.split(" ").length - 1;
   if (args.length < required) throw new UsageError(`expected a program, or - for standard input: mgc ${usage}`);
-  if (args.length > required && !usage.includes("...")) throw new UsageError(`unexpected argument '${args[required]}'`);
+  if (args.length > most && !usage.includes("...")) throw new UsageError(`unexpected argument '${args[most]}'`);
 }
 
 function withoutSubcommand(words: readonly string[]): void {
@@ -54,6 +61,7 @@ function withoutSubcommand(words: readonly string[]): void {
 }
 
 async function main(words: readonly string[]): Promise<void> {
+  if (words[0] === QUERY) return writeOutput("-", complete(SUBCOMMANDS, words[1] ?? ""));
   const subcommand = SUBCOMMANDS.get(words[0]);
   if (!subcommand) return withoutSubcommand(words);
   const wordOptions = WORD_OPTIONS.filter((name) => subcommand.options.some(([spelling]) => spelling.includes(name)));

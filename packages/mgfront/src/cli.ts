@@ -17,6 +17,7 @@ interface Options {
   emit: string | string[];
   header: boolean;
   lib: boolean;
+  lsp: boolean;
   mlirPrintDebuginfo: boolean;
   mlirPrintOpGeneric: boolean;
   warnUnused: boolean;
@@ -50,6 +51,8 @@ const cli = filterCommandLine({
   .option("--lib", "Leave out main, and export the functions")
   .option("--warn-unused", "Also warn of names that are never used")
   .option("--depfile <file>", "Write the paths of the imported files here, one a line")
+  .option("--lsp", "Be a language server, on standard input and output")
+  .option("--stdio", "Accepted with --lsp, for the editors that add it")
   .option("--mlir-print-debuginfo", "Print each op's place in the source")
   .option("--mlir-print-op-generic", "Print every op in the generic form");
 
@@ -73,9 +76,16 @@ function writerFor(
   };
 }
 
+function serveEditor(input: string | undefined): void {
+  if (input !== undefined) throw new UsageError("--lsp takes no file: the editor sends them");
+  const launcher = `${import.meta.dirname}/language-server/cli.cjs`;
+  process.getBuiltinModule("node:module").createRequire(launcher)(launcher);
+}
+
 runTool("mgfront", async (reporter) => {
-  const line = parseFilterCommandLine<Options>(cli);
+  const line = parseFilterCommandLine<Options>(cli, [], ({ lsp }) => !lsp);
   if (!line) return;
+  if (line.options.lsp) return serveEditor(line.input);
   const importer = new FileImporter();
   const write = writerFor(line.options, importer, reporter.report);
   const source = await readInput(line.input);

@@ -2,6 +2,7 @@ import type { Diagnostic, Operation } from "@mountain-goat/ir-core";
 import type { Functions } from "./check/file-names.ts";
 import { Flow } from "./check/flow.ts";
 import { Definition } from "./check/functions.ts";
+import type { Observer } from "./check/observer.ts";
 import { type Importer, ProgramChecker } from "./check/program.ts";
 import { writtenShape } from "./check/types.ts";
 import type { Signature } from "./emit/header.ts";
@@ -19,6 +20,7 @@ export interface CompileOptions {
   /** Without one, an `import` is an error. */
   readonly importer?: Importer;
   readonly warnsOfUnused?: boolean;
+  readonly observer?: Observer;
 }
 
 export interface Compilation {
@@ -44,11 +46,17 @@ function exportAll(functions: Functions): Signature[] {
 }
 
 /** Throws a `DiagnosticError` that holds the program's independent errors, in the order of their places. */
-export function compile(text: string, { file, library, importer, warnsOfUnused }: CompileOptions): Compilation {
+export function compile(
+  text: string,
+  { file, library, importer, warnsOfUnused, observer }: CompileOptions,
+): Compilation {
   const source = new SourceFile(file, text);
   const log = new ErrorLog();
   const emitter = new ModuleEmitter(source.locate(0));
-  const checker = new ProgramChecker({ log, emitter, flow: new Flow(), depth: 0, nesting: 0, operations: 0 }, importer);
+  const checker = new ProgramChecker(
+    { log, emitter, flow: new Flow(), observer, depth: 0, nesting: 0, operations: 0 },
+    importer,
+  );
   const program = parseProgram(source, log);
   const functions = checker.check(source, program);
   log.throwIfAny();

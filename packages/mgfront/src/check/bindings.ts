@@ -83,6 +83,7 @@ export function withType(
   for (const [dimension, datum] of fitted?.sizes ?? fresh.map((each) => [each, undefined] as const)) {
     rebind(at, dimension, datum === undefined ? undefined : { datum, span: dimension }, carriedLengths(at, dimension));
   }
+  for (const dimension of dimensionNames(type)) at.mention(dimension);
   return fitted?.operand;
 }
 

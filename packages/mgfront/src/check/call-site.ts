@@ -2,13 +2,17 @@ import type { Builder, Diagnostic } from "@mountain-goat/ir-core";
 import type { mg } from "@mountain-goat/ir-core/dialects";
 import { asTensor, type Datum, shapeOf } from "../emit/datum.ts";
 import { counted, excerpt, hint, quoted, reject } from "../errors.ts";
-import type { Call, Expression } from "../syntax/tree.ts";
+import type { Call, Def, Expression, Extern } from "../syntax/tree.ts";
 import type { Frame } from "./frame.ts";
 import { described, type Operand, originNotes } from "./operand.ts";
 import type { Binding } from "./scope.ts";
 
 /** A built-in, or a function of the user's. */
 export interface Callable {
+  /** Undefined for a built-in. */
+  readonly def?: Def | Extern;
+  /** A built-in's, as the hint spells them. */
+  readonly parameters?: readonly string[];
   /** How many arguments it takes, at the least and at the most. */
   readonly arity: readonly [number, number];
   /** Shows how it is called. */
@@ -23,6 +27,7 @@ export interface Callable {
 export function builtIn(parameters: readonly string[], apply: Callable["apply"]): Callable {
   const required = parameters.filter((name) => !/^[.[]/.test(name)).length;
   return {
+    parameters,
     arity: [required, parameters.includes("...") ? Number.POSITIVE_INFINITY : parameters.length],
     usage: (name) => hint(`call it as '${name}(${parameters.join(", ")})'`),
     apply,

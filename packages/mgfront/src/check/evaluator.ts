@@ -70,12 +70,19 @@ export class Evaluator {
     const isVariable = datum !== undefined && this.frame.variables.has(name.text);
     const bound = isVariable ? asVariable(this.builderAt(name), datum) : datum;
     this.scope.own.set(name.text, { datum: bound, origin: name, ...details });
+    this.frame.session.observer?.variable(name, { datum, origin: name }, this.frame);
+  }
+
+  /** Tells the observer what a name means here. */
+  mention(name: Token): void {
+    this.frame.session.observer?.variable(name, this.find(name.text), this.frame);
   }
 
   evaluate(expression: Expression): Checked {
     this.frame.session.nesting++;
     const result = this.evaluateByKind(expression);
     this.frame.session.nesting--;
+    if (result) this.frame.session.observer?.value(expression, [result.datum], this.frame);
     return result;
   }
 
@@ -117,6 +124,7 @@ export class Evaluator {
   }
 
   variable(name: Token): Checked {
+    this.mention(name);
     const { datum, origin } = (this.log.attempt(() => this.scope.variable(name)) && this.find(name.text)) ?? {};
     return datum === undefined || this.frame.isDry ? undefined : { datum, span: name, origin };
   }
@@ -135,6 +143,7 @@ export class Evaluator {
   private apply(mark: Mark, rule: (builder: Builder) => Datum | undefined): Checked {
     return this.attempt(mark, (builder) => {
       const datum = rule(builder);
+      if (datum !== undefined) this.frame.session.observer?.value(mark, [datum], this.frame);
       return datum === undefined ? undefined : resultAt(mark, datum);
     });
   }
@@ -157,12 +166,15 @@ export class Evaluator {
 
   private call(call: Call): Operand[] | undefined {
     const callable = this.log.attempt(() => this.scope.surroundings.function(call.callee));
+    const { observer } = this.frame.session;
+    if (callable) observer?.function(call.callee, callable, this.frame);
     this.frame.session.nesting++;
     const args = allSound(call.args.map((argument) => this.evaluateList(argument)));
     this.frame.session.nesting--;
     if (!callable || !this.log.attempt(() => requireArity(callable, call) ?? true) || !args) return undefined;
     return this.attempt(call, (builder) => {
       const results = callable.apply(new CallSite(builder, this.frame, call, args));
+      if (results !== undefined) observer?.value(call, [results].flat(), this.frame);
       return results === undefined ? undefined : [results].flat().map((datum) => resultAt(call, datum));
     });
   }

@@ -42,6 +42,7 @@ export function checkExtern(extern: Extern, { log, emitter, flow }: Session): Ca
   flow.add(callee);
   return {
     ...usageOf(extern),
+    def: extern,
     apply(site) {
       const { builder } = site;
       const args = fitArguments(site, extern.parameters);

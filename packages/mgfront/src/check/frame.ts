@@ -3,6 +3,7 @@ import type { ModuleEmitter } from "../emit/module.ts";
 import type { ErrorLog } from "../errors.ts";
 import type { Flow } from "./flow.ts";
 import type { GradSite } from "./grad.ts";
+import type { Observer } from "./observer.ts";
 import type { Binding } from "./scope.ts";
 
 /** What all of one compilation shares. */
@@ -10,6 +11,7 @@ export interface Session {
   readonly log: ErrorLog;
   readonly emitter: ModuleEmitter;
   readonly flow: Flow;
+  readonly observer?: Observer;
   /** How many function bodies are being checked, each for a call in the one before. */
   depth: number;
   /** The expressions and blocks that are open, in all those instances together. */

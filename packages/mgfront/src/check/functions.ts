@@ -80,8 +80,10 @@ export class Definition implements Callable {
     this.variables = namesGivenToGrad([def]);
     requireDistinct(def.parameters, session.log);
     const dry = new Evaluator(new Scope(this.closure), new Block(), newFrame(session, { isDry: true }));
-    for (const { name, type } of def.parameters)
-      for (const each of [name, ...dimensionNames(type)]) dry.bind(each, undefined);
+    for (const each of def.parameters.flatMap(({ name, type }) => [name, ...dimensionNames(type)])) {
+      if (dry.scope.own.has(each.text)) dry.mention(each);
+      else dry.bind(each, undefined);
+    }
     checkBody(dry, def);
     this.closure.seal();
     const args = this.writtenArguments();
@@ -159,6 +161,7 @@ export class Definition implements Callable {
     checkGradPaths(frame, at.block);
     if (returned?.length === 0) session.log.attempt(() => reject(def.body, `${quoted(def.name)} must give a value`));
     const data = returned?.length ? allSound(returned.map((operand) => operand?.datum)) : undefined;
+    session.observer?.instance(def, data, frame);
     if (!data) return undefined;
     const builder = at.builderAt(def.body);
     const values = data.map((datum) => asTensor(builder, datum));
@@ -174,6 +177,7 @@ export class Definition implements Callable {
       at.bind(parameter.name, datum, { origin: parameter });
       const sizes = parameter.type && sizesByName(builder, parameter.type, datum, (name) => at.scope.own.has(name));
       for (const [name, size] of sizes ?? []) at.bind(name, size);
+      for (const name of dimensionNames(parameter.type)) at.mention(name);
     }
   }
 

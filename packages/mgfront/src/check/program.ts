@@ -99,6 +99,9 @@ export class ProgramChecker {
     else if (statement.kind === "import") this.bringIn(at, names, statement);
     else checkStatement(at, statement);
     if (statement.kind === "broken" && statement.function) functions.set(statement.function.text, undefined);
+    if (statement.kind !== "def" && statement.kind !== "extern") return;
+    const callable = functions.get(statement.name.text);
+    if (callable) session.observer?.function(statement.name, callable, at.frame);
   }
 
   private requireImportable(scope: Scope, statement: Statement): void {
@@ -124,6 +127,7 @@ export class ProgramChecker {
     const { path } = statement;
     const opened = importer?.open(path.value, path.source.file) ?? "there are no files here";
     if (!importer || typeof opened === "string") return reject(path, `cannot import ${textOf(path)}: ${opened}`);
+    this.session.observer?.import(path, opened, (route[0] ?? statement).path);
     const identity = importer.identify(opened.file);
     const known = files.get(identity);
     if (known) return known;

@@ -19,6 +19,10 @@ export class SourceFile {
     }
     return fileLocation(this.file, line + 1, offset - this.lineStarts[line] + 1);
   }
+
+  offsetOf({ line, column }: FileLocation): number {
+    return this.lineStarts[line - 1] + column - 1;
+  }
 }
 
 /** A stretch of a file. Every token and every node of the syntax tree is one. */
