@@ -59,6 +59,7 @@ describe("what is offered comes from the tools' help", () => {
     ["mgc mlir --stage ", ["1", "2", "3", "4"]],
     ["mgc build --target ", ["aarch64-linux-gnu", "x86_64-linux-gnu"]],
     ["mgc build -O", ["-O0", "-O1", "-O2", "-O3"]],
+    ["mgc build --emit ", ["exe", "obj", "asm", "bc", "llvm"]],
     ["mgc check --pri", []],
     ["mgfront --emit ", expect.arrayContaining(["mlir", "header", "source"])],
     ["mg-opt -p 'builtin.module(cse,symbol-d", ["symbol-dce"]],

@@ -47,7 +47,7 @@ export const build: Subcommand = {
   usage: "build <program>",
   summary: "Build an executable that needs only libc, or an object, assembly or LLVM IR",
   options: [
-    ["--emit <kind>", "exe, the default; or unlinked: obj, asm, bc, or llvm for LLVM IR as clang has optimised it"],
+    ["--emit <kind>", "exe, obj, asm, bc or llvm; only exe, the default, is linked, and llvm is as clang optimised it"],
     ["-o, --output <file>", "By default PROG, PROG.o, PROG.s, PROG.bc or PROG.ll; - is standard output"],
     PROFILE_OPTION,
     ...COMPILE_OPTIONS,
