@@ -30,8 +30,11 @@ const [LEAST_PRODUCT_ROWS, MOST_PRODUCT_ROWS] = [48, 192];
 const PRODUCT_TASKS_MULTIPLE = 4;
 /** A strip of a product is at least this wide, since each one reads the left side again. */
 const LEAST_STRIP_WIDTH = 64;
-/** A tile that is transposed on its way in. */
-const [GATHER_ROWS, GATHER_COLUMNS] = [256, 64];
+/** A tile that is transposed on its way in, where a vector is a whole cache line, and where it is less. */
+const [TALL_GATHER, WIDE_GATHER] = [
+  { rows: 256, columns: 64 },
+  { rows: 32, columns: 256 },
+];
 /** Each task leaves a partial copy of a result that spans the rows, and one thread then combines them. */
 const [LEAST_ROWS_PER_PARTIAL, MOST_PARTIALS] = [32, 32];
 /** Both sides of a sum over this many rows stay near at hand while the tiles of its result go over them. */
@@ -94,7 +97,9 @@ class Blocker {
     if (this.stages.gathered.length > 0)
       return commonWidth === undefined
         ? { rows: 2 * LINE_ELEMENTS, columns: undefined }
-        : { rows: GATHER_ROWS, columns: GATHER_COLUMNS };
+        : e.target.lanes === LINE_ELEMENTS
+          ? TALL_GATHER
+          : WIDE_GATHER;
     const columns =
       commonWidth &&
       e.index.min(e.index.roundUp(itemsPerGrain(e, commonWidth, this.workPerRow(1)), LINE_ELEMENTS ** 2), commonWidth);

@@ -119,9 +119,19 @@ function cover(
   else e.loop({ from: whole, to: total, step: least }, (start) => body(start, least, e.index.sub(total, start)));
 }
 
-/** The left side is read where it lies, unless its rows are not contiguous and are read often enough to repay a copy. */
-function needsCopy({ width, panelWidth, isAdded }: ProductShape, lhs: Matrix): boolean {
-  return !isAdded && lhs.columnStride !== 0 && lhs.columnStride !== 1 && !(isKnown(width) && width <= 2 * panelWidth);
+/** Rows this many elements apart crowd into the same sets of the first-level cache. */
+const CROWDING_STRIDE = 512;
+const LEAST_WIDTH_TO_SPREAD = 512;
+
+/** The left side is read where it lies, unless its rows are scattered or crowded, and are read often enough to repay a copy. */
+function needsCopy(
+  { width, panelWidth, isAdded, isShort }: ProductShape,
+  { rowStride, columnStride }: Matrix,
+): boolean {
+  if (isAdded || columnStride === 0) return false;
+  if (columnStride !== 1) return !(isKnown(width) && width <= 2 * panelWidth);
+  const isCrowded = isKnown(rowStride) && rowStride > 0 && rowStride % CROWDING_STRIDE === 0;
+  return isCrowded && isShort !== true && isKnown(width) && width >= LEAST_WIDTH_TO_SPREAD;
 }
 
 export interface ProductBlock {
