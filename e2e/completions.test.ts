@@ -14,6 +14,7 @@ const LINES = [
   ["mgc run --print=j", "mgc run --print=json "],
   ["mgc run --keep d", "mgc run --keep data/"],
   ['mgc run --passes "--cse --canon', expect.stringMatching(/^mgc run --passes "--cse --canonicalize"? ?$/)],
+  ['mgc run --passes="--cse --canon', expect.stringMatching(/^mgc run --passes=("--cse |--cse\\ )--canonicalize"? ?$/)],
   ["mg-opt --affine-loop-unroll=unroll-fa", "mg-opt --affine-loop-unroll=unroll-factor="],
   ["mg-opt --mlir-print-ir-after=cse,canon", "mg-opt --mlir-print-ir-after=cse,canonicalize "],
   ["mg-run l", "mg-run loops.mlir "],

@@ -41,7 +41,8 @@ _mountain_goat() {
   local -a answer found
   [[ $tool == */* ]] && mgc=\${tool:h}/mgc
   answer=("\${(@f)$("\${mgc/#\\~/$HOME}" ${QUERY} "\${words[1,CURRENT-1]} $QIPREFIX$PREFIX" 2>/dev/null)}")
-  compset -p \${#answer[3]}
+  # A word is measured from its end, since zsh may have put backslashes in the part that stays.
+  if [[ $answer[1] == words ]]; then compset -p $(($#PREFIX - \${#answer[4]})); else compset -p \${#answer[3]}; fi
   case $answer[1] in
     words)
       found=("\${(@)\${(@)answer[5,-1]//:/\\\\:}/$'\\t'/:}")
