@@ -1,5 +1,5 @@
 // Installs and builds whatever is missing. With --tests, also the tools that the tests compare against.
-import { AARCH64, CHROMIUM, CLANG, GDB, MLIR_19, MLIR_21, setUpTool, VALGRIND, ZSH } from "./setup/tools.js";
+import { AARCH64, CHROMIUM, CLANG, GCC, GDB, MLIR_19, MLIR_21, NUMPY, setUpTool, VALGRIND, ZSH } from "./setup/tools.js";
 import { setUpWorkspace } from "./setup/workspace.js";
 
 const testTools = [
@@ -7,6 +7,8 @@ const testTools = [
   VALGRIND,
   GDB,
   ZSH,
+  GCC,
+  NUMPY,
   CHROMIUM,
   ...(process.arch === "x64" ? [AARCH64] : []),
   ...(process.env.MG_TEST_ALL === "1" ? [MLIR_21] : []),

@@ -67,6 +67,25 @@ export const ZSH = {
   system: { "apt-get": ["zsh"], dnf: ["zsh"], zypper: ["zsh"], pacman: ["zsh"] },
 };
 
+export const GCC = {
+  title: "gcc with g++",
+  folder: "gcc",
+  versions: [],
+  programs: { gcc: "bin/gcc", "g++": "bin/g++" },
+  conda: ["gcc", "gxx"],
+  system: { "apt-get": ["g++"], dnf: ["gcc-c++"], zypper: ["gcc-c++"], pacman: ["gcc"] },
+};
+
+export const NUMPY = {
+  title: "Python with NumPy",
+  folder: "numpy",
+  versions: [],
+  programs: { python3: "bin/python3" },
+  willDo: (python) => spawnSync(python, ["-c", "import numpy"]).status === 0,
+  conda: ["numpy"],
+  system: { "apt-get": ["python3-numpy"], dnf: ["python3-numpy"], zypper: ["python3-numpy"], pacman: ["python-numpy"] },
+};
+
 export const CHROMIUM = {
   title: "Chromium",
   folder: "chromium",
@@ -103,9 +122,11 @@ function onPath(name, { versions, otherNames = [] }) {
 /** Each program's name and path, if all of them are there. */
 function locate(tool) {
   const prefix = condaPrefix(tool);
+  const { willDo = () => true } = tool;
+  const ifFit = (path) => (path && willDo(path) ? path : undefined);
   const found = Object.entries(tool.programs).map(([name, place]) => [
     name,
-    which(name) ?? (prefix ? join(prefix, place) : onPath(name, tool)),
+    ifFit(which(name)) ?? ifFit(prefix ? join(prefix, place) : onPath(name, tool)),
   ]);
   const needed = [...found.map(([, path]) => path), ...(tool.files ?? [])];
   return needed.every((path) => path && existsSync(path)) ? found : undefined;

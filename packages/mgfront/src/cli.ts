@@ -1,3 +1,4 @@
+import { parse } from "node:path";
 import { type Diagnostic, didYouMean, printOp } from "@mountain-goat/ir-core";
 import {
   filterCommandLine,
@@ -10,7 +11,7 @@ import {
 } from "@mountain-goat/ir-core/tool";
 import manifest from "../package.json" with { type: "json" };
 import { FileImporter } from "./cli/file-importer.ts";
-import { type Compilation, cHeader, compile, SYNTAX_VIEWS } from "./index.ts";
+import { type Compilation, cHeader, compile, pythonModule, SYNTAX_VIEWS, signaturesJson } from "./index.ts";
 
 interface Options {
   depfile: string;
@@ -20,10 +21,11 @@ interface Options {
   lsp: boolean;
   mlirPrintDebuginfo: boolean;
   mlirPrintOpGeneric: boolean;
+  name: string;
   warnUnused: boolean;
 }
 
-type Writer = (compilation: Compilation, options: Partial<Options>) => string;
+type Writer = (compilation: Compilation, options: Partial<Options>, program: string) => string;
 
 const WRITERS = new Map<string, Writer>([
   [
@@ -31,7 +33,9 @@ const WRITERS = new Map<string, Writer>([
     ({ module }, options) =>
       printOp(module, { generic: options.mlirPrintOpGeneric, debugInfo: options.mlirPrintDebuginfo }),
   ],
-  ["header", ({ signatures }) => cHeader(signatures)],
+  ["header", ({ signatures }, _, program) => cHeader(signatures, program)],
+  ["python", ({ signatures }, _, program) => pythonModule(signatures, program)],
+  ["signatures", ({ signatures }) => signaturesJson(signatures)],
 ]);
 
 const KINDS = [...WRITERS.keys(), ...SYNTAX_VIEWS.keys()];
@@ -47,7 +51,8 @@ const cli = filterCommandLine({
   ],
 })
   .option("--emit <kind>", `What to write: ${KINDS.join(", ")} (default: mlir; source is formatted)`)
-  .option("--header", "Short for --emit header: the C declarations of what --lib exports")
+  .option("--header", "Short for --emit header: what --lib exports, for C and C++")
+  .option("--name <prog>", "The library's name in a header or a Python module (default: the file's)")
   .option("--lib", "Leave out main, and export the functions")
   .option("--warn-unused", "Also warn of names that are never used")
   .option("--depfile <file>", "Write the paths of the imported files here, one a line")
@@ -69,10 +74,10 @@ function writerFor(
   const writer = WRITERS.get(kind);
   if (!writer) throw new UsageError(`--emit takes one of ${KINDS.join(", ")}, not '${kind}'${didYouMean(kind, KINDS)}`);
   return (text, file) => {
-    const compilation = compile(text, { file, library: lib || kind === "header", importer, warnsOfUnused: warnUnused });
-    // A header goes with a build of the same file, which gives the warnings.
-    if (kind !== "header") compilation.warnings.forEach(report);
-    return writer(compilation, options);
+    const compilation = compile(text, { file, library: lib || kind !== "mlir", importer, warnsOfUnused: warnUnused });
+    // An interface goes with a build of the same file, which gives the warnings.
+    if (kind === "mlir") compilation.warnings.forEach(report);
+    return writer(compilation, options, options.name ?? parse(file).name.replace(/^<stdin>$/, "stdin"));
   };
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #define _GNU_SOURCE
+#include <stdarg.h>
 #include <stdbool.h>
 
 #include "runtime.h"
@@ -13,9 +14,23 @@ enum { MG_CACHE_LINE = 64, MG_MAX_THREADS = 256 };
 #define MG_UNLOAD_MEMORY 102
 #define MG_UNLOAD_OUTPUT 101
 
-// fail.c
+// fail.c. Under a guard each of these leaves it, and the process goes on.
 enum { MG_EXIT_FAILURE = 1, MG_EXIT_USAGE = 2 };
 MG_INTERNAL _Noreturn void mg_exit_with(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+MG_INTERNAL _Noreturn void mg_stop(MgStatus status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// guard.c
+typedef struct MgGuard MgGuard;
+typedef void MgLoopRunner(MgBody *body, void *context, int64_t tasks);
+MG_INTERNAL MgStatus mg_run_guarded(MgBody *body, void *context, int64_t begin, int64_t end, MgError *error);
+MG_INTERNAL void mg_share_guarded(MgLoopRunner *share, MgBody *body, void *context, int64_t tasks);
+MG_INTERNAL _Noreturn void mg_leave_guard(MgGuard *guard, MgStatus status, const char *location, const char *format,
+                                          va_list arguments);
+MG_INTERNAL void *mg_record_block(MgGuard *guard, void *block);
+MG_INTERNAL void mg_forget_block(MgGuard *guard, void *block);
+
+// memory.c. Where this thread keeps its innermost guard, which is null outside a checked call.
+MG_INTERNAL MgGuard **mg_thread_guard(void);
 
 // settings.c
 typedef enum { MG_PLAIN, MG_JSON, MG_MEMREF, MG_FORMAT_COUNT } MgFormat;

@@ -20,7 +20,8 @@ typedef struct FreeBlock {
 } FreeBlock;
 
 typedef struct {
-  size_t room; // in bytes; 0 until the thread first frees a block
+  MgGuard *guard; // here, so that an allocation looks up one thread-local address
+  size_t room;    // in bytes; 0 until the thread first frees a block
   FreeBlock *by_class[SMALL_CLASSES];
 } ThreadPool;
 
@@ -47,8 +48,10 @@ static void empty_thread_pool(void *unused) {
       free(block);
     }
   }
-  thread_pool = (ThreadPool){0};
+  thread_pool = (ThreadPool){.guard = thread_pool.guard};
 }
+
+MgGuard **mg_thread_guard(void) { return &thread_pool.guard; }
 
 static void empty_pools(void) {
   empty_thread_pool(NULL);
@@ -56,7 +59,7 @@ static void empty_pools(void) {
 }
 
 static _Noreturn void out_of_memory(size_t size) {
-  mg_exit_with(MG_EXIT_FAILURE, "out of memory: cannot allocate %zu bytes", size);
+  mg_stop(MG_OUT_OF_MEMORY, "out of memory: cannot allocate %zu bytes", size);
 }
 
 static void *fresh_block(size_t alignment, size_t size) {
@@ -78,12 +81,16 @@ static void *exact_block(size_t alignment, size_t size) {
   return block;
 }
 
+static void *recorded(ThreadPool *pool, void *block) {
+  return pool->guard ? mg_record_block(pool->guard, block) : block;
+}
+
 static __attribute__((noinline)) void *allocate_slowly(size_t size, size_t class) {
   if (size > PTRDIFF_MAX) out_of_memory(size);
   void *block = NULL;
   if (pooling && class >= SMALL_CLASSES) block = mg_take_large_block(size);
   if (pooling && !block) block = fresh_block(MG_CACHE_LINE, class_size(class));
-  return block ? block : exact_block(MG_CACHE_LINE, size);
+  return recorded(&thread_pool, block ? block : exact_block(MG_CACHE_LINE, size));
 }
 
 void *_mlir_memref_to_llvm_alloc(size_t size) {
@@ -93,11 +100,12 @@ void *_mlir_memref_to_llvm_alloc(size_t size) {
   if (!block) return allocate_slowly(size, class);
   pool->by_class[class] = block->next;
   pool->room += class_size(class);
-  return block;
+  return recorded(pool, block);
 }
 
 void *_mlir_memref_to_llvm_aligned_alloc(size_t alignment, size_t size) {
-  return alignment <= MG_CACHE_LINE ? _mlir_memref_to_llvm_alloc(size) : exact_block(alignment, size);
+  if (alignment <= MG_CACHE_LINE) return _mlir_memref_to_llvm_alloc(size);
+  return recorded(&thread_pool, exact_block(alignment, size));
 }
 
 // A full pool starts afresh, so that sizes no longer in use cannot crowd out those that are.
@@ -108,6 +116,9 @@ static __attribute__((noinline)) void restart_thread_pool(void) {
 }
 
 void _mlir_memref_to_llvm_free(void *block) {
+  if (!block) return;
+  ThreadPool *pool = &thread_pool;
+  if (pool->guard) mg_forget_block(pool->guard, block);
   size_t capacity = pooling && (uintptr_t)block % MG_CACHE_LINE == 0 ? malloc_usable_size(block) : 0;
   if (capacity < MG_CACHE_LINE) {
     free(block);
@@ -118,7 +129,6 @@ void _mlir_memref_to_llvm_free(void *block) {
     mg_keep_large_block(block, capacity);
     return;
   }
-  ThreadPool *pool = &thread_pool;
   if (pool->room < class_size(class)) restart_thread_pool();
   pool->room -= class_size(class);
   ((FreeBlock *)block)->next = pool->by_class[class];

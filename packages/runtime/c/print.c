@@ -24,7 +24,9 @@ static atomic_bool has_printed;
 
 void mg_check_standard_output(void) {
   if (!ferror(stdout)) return;
-  if (errno == EPIPE) _exit(128 + SIGPIPE); // the reader has seen enough: end as the ignored signal would have
+  line_has_items = false;
+  // The reader has seen enough: end as the ignored signal would have.
+  if (errno == EPIPE && !*mg_thread_guard()) _exit(128 + SIGPIPE);
   mg_exit_with(MG_EXIT_FAILURE, "cannot write to standard output: %s", strerror(errno));
 }
 
@@ -42,9 +44,9 @@ void mg_print_tensor(int64_t rank, const MgMemRef *memref) {
   flockfile(stdout);
   formats[format].write(&tensor, !line_has_items);
   funlockfile(stdout);
-  mg_check_standard_output();
   uselocale(host_locale);
   freelocale(c_locale);
+  mg_check_standard_output();
   line_has_items = true;
 }
 
@@ -60,9 +62,10 @@ void mg_print_text(const char *text) {
 void mg_print_end(void) {
   MgFormat format = mg_settings()->format;
   fputs(line_has_items ? formats[format].line_end : formats[format].empty_line, stdout);
+  if (*mg_thread_guard()) fflush(stdout); // Python and Node do not share libc's buffer
+  else has_printed = true;
   mg_check_standard_output();
   line_has_items = false;
-  has_printed = true;
 }
 
 // libc would flush too, but would keep quiet about a failure.

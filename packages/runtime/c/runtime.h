@@ -45,5 +45,26 @@ MG_PUBLIC void *_mlir_memref_to_llvm_alloc(size_t size);
 MG_PUBLIC void *_mlir_memref_to_llvm_aligned_alloc(size_t alignment, size_t size);
 MG_PUBLIC void _mlir_memref_to_llvm_free(void *block);
 
+// The checked interface. mgfront's header declares the same layouts, as mg_tensor and mg_error.
+enum { MG_MAX_HOST_RANK = 8, MG_MESSAGE_SIZE = 1024 };
+typedef enum { MG_OK, MG_WRONG_SHAPE, MG_CHECK_FAILED, MG_OUT_OF_MEMORY, MG_SYSTEM_ERROR } MgStatus;
+typedef struct {
+  double *data;
+  int64_t rank, sizes[MG_MAX_HOST_RANK], strides[MG_MAX_HOST_RANK];
+  double scalar;
+  void *allocated;
+} MgHostTensor;
+typedef struct {
+  char message[MG_MESSAGE_SIZE];
+} MgError;
+
+// Each parameter points to a struct of descriptors and doubles.
+typedef void MgPackedFunction(void *results, void *arguments);
+
+// What each `mg_checked_NAME` calls. A list of ranks has a digit for each value.
+MG_PUBLIC int mg_call_checked(MgPackedFunction *function, const char *name, const char *result_ranks,
+                              const char *argument_ranks, MgHostTensor *results, const MgHostTensor *arguments,
+                              MgError *error);
+
 // Takes back the `allocated` pointer of a library function's result.
 MG_PUBLIC void mg_release(void *block);

@@ -9,18 +9,21 @@
 #include <unistd.h>
 
 static MgSettings settings;
+static char complaint[256]; // made later, since a checked call must not jump out of pthread_once
 
 static MgFormat parse_format(const char *name) {
   static const char *const names[] = {[MG_PLAIN] = "plain", [MG_JSON] = "json", [MG_MEMREF] = "memref"};
   for (MgFormat format = 0; format < MG_FORMAT_COUNT; format++)
     if (strcmp(name, names[format]) == 0) return format;
-  mg_exit_with(MG_EXIT_USAGE, "MG_PRINT must be plain, json or memref, not '%s'", name);
+  snprintf(complaint, sizeof complaint, "MG_PRINT must be plain, json or memref, not '%s'", name);
+  return MG_PLAIN;
 }
 
 static long parse_threads(const char *text) {
   char *rest;
   long threads = strtol(text, &rest, 10);
-  if (*rest || threads < 1) mg_exit_with(MG_EXIT_USAGE, "MG_THREADS must be a whole number from 1 up, not '%s'", text);
+  if (*rest || threads < 1)
+    snprintf(complaint, sizeof complaint, "MG_THREADS must be a whole number from 1 up, not '%s'", text);
   return threads;
 }
 
@@ -50,5 +53,6 @@ static void read_settings(void) {
 const MgSettings *mg_settings(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, read_settings);
+  if (*complaint) mg_exit_with(MG_EXIT_USAGE, "%s", complaint);
   return &settings;
 }

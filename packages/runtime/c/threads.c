@@ -142,13 +142,9 @@ static void run_loop(int64_t tasks, int threads) {
   for (unsigned left; (left = pool.unfinished_tasks.value) > 0;) await_change(&pool.unfinished_tasks, left, false);
 }
 
-void mg_parallel_for(MgBody *body, void *context, int64_t tasks) {
-  if (tasks <= 0) return;
-  int threads = tasks == 1 ? 1 : mg_settings()->threads;
-  if (threads == 1 || pool.taken || atomic_exchange(&pool.taken, true)) {
-    body(context, 0, tasks);
-    return;
-  }
+// Gives back the pool, which the caller has taken.
+static void share_loop(MgBody *body, void *context, int64_t tasks) {
+  int threads = mg_settings()->threads;
   pool.body = body;
   pool.context = context;
   for (pool.first_task = 0; pool.first_task < tasks; pool.first_task += INT32_MAX) { // a share counts in 32 bits
@@ -156,6 +152,14 @@ void mg_parallel_for(MgBody *body, void *context, int64_t tasks) {
     run_loop(left < INT32_MAX ? left : INT32_MAX, threads);
   }
   atomic_store_explicit(&pool.taken, false, memory_order_release);
+}
+
+void mg_parallel_for(MgBody *body, void *context, int64_t tasks) {
+  if (tasks <= 0) return;
+  if (tasks == 1 || mg_settings()->threads == 1 || pool.taken || atomic_exchange(&pool.taken, true))
+    body(context, 0, tasks);
+  else if (*mg_thread_guard()) mg_share_guarded(share_loop, body, context, tasks);
+  else share_loop(body, context, tasks);
 }
 
 static void forget_workers(void) { memset(&pool, 0, sizeof pool); }

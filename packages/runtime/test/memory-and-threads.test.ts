@@ -59,6 +59,12 @@ test("the library exports its interface and nothing else", () => {
   const allocation = ["alloc", "aligned_alloc", "free"].map((name) => `_mlir_memref_to_llvm_${name}`);
   const runners = /^(_mlir_ciface_)?(print|verifyMemRef|nanoTime|rtclock|memrefCopy)/;
   expect(symbols.filter((name) => !runners.test(name)).sort()).toEqual(
-    [...Object.keys(runtimeFunctions), ...allocation, "mg_release"].sort(),
+    [...Object.keys(runtimeFunctions), ...allocation, "mg_call_checked", "mg_release"].sort(),
   );
+});
+
+test("a checked call survives a failure on any thread, reports the first task's, and frees all", () => {
+  const noMemory = `3 out of memory: cannot allocate ${2n ** 60n} bytes\n`;
+  const stdout = `${noMemory}2 here: index 5 is outside an axis of size 5\n${noMemory}`;
+  expect(valgrind(program("guard"), [], { env: { MG_THREADS: "3" } })).toEqual({ ...success, stdout });
 });

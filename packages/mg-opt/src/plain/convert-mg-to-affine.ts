@@ -31,7 +31,7 @@ export const convertMgToAffinePass = definePass({
     }
     defineExterns(runtime);
     lowerChecks(module, runtime);
-    exportFunctions(runtime.symbols);
+    exportFunctions(runtime);
     module.setAttribute(SIZES_CHECKED, undefined);
     for (const op of module.regions[0].entry.ops) if (op.attributes[KERNEL]) op.setAttribute(KERNEL, undefined);
   },

@@ -1,4 +1,4 @@
-// The functions that C calls: `main`, and a library's `_mlir_ciface_` functions.
+// The functions that C calls: `main`, and a library's `_mlir_ciface_` and `mg_checked_` functions.
 import {
   Builder,
   definePass,
@@ -18,10 +18,12 @@ import {
   symbolNameOf,
   type Type,
   typesOf,
+  utf8Bytes,
   type Value,
 } from "@mountain-goat/ir-core";
 import { arith, builtin, func, llvm, mg } from "@mountain-goat/ir-core/dialects";
-import { ownName, seal } from "../tensors/seal-symbols.ts";
+import { addOwnFunction, ownName, seal } from "../tensors/seal-symbols.ts";
+import type { RuntimeCalls } from "./runtime-calls.ts";
 
 /** Fields of a memref's descriptor. */
 export const DESCRIPTOR = { aligned: 1, offset: 2, sizes: 3, strides: 4 } as const;
@@ -69,13 +71,15 @@ function addPublicFunction(
   return op.regions[0].addBlock(inputs);
 }
 
+const returnsByPointer = (results: readonly Type[]): boolean => results.length > 1 || results[0] instanceof MemRefType;
+
 /** A memref is passed by the address of its descriptor. Any result but a lone number goes through a first parameter. */
 function exportFunction(symbols: SymbolTable, entryPoint: Operation, name: string): void {
   const {
     sym_name: callee,
     function_type: { inputs, results },
   } = func.Func.view(entryPoint);
-  const usesPointer = results.length > 1 || results[0] instanceof MemRefType;
+  const usesPointer = returnsByPointer(results);
   const parameters = inputs.map((type) => (type instanceof MemRefType ? llvm.ptr : type));
   const body = addPublicFunction(
     symbols,
@@ -95,6 +99,48 @@ function exportFunction(symbols: SymbolTable, entryPoint: Operation, name: strin
   b.create(func.Return, { values: usesPointer ? [] : values });
   entryPoint.setAttribute(mg.EXPORT_ATTRIBUTE, undefined);
   seal(entryPoint);
+}
+
+/** What the runtime's tensors can hold. Only hand-written IR has any other type. */
+const isCheckable = (type: Type): boolean =>
+  type === f64 || (type instanceof MemRefType && type.elementType === f64 && type.rank >= 1 && type.rank <= 8);
+
+/** `_mlir_ciface_NAME` as a function of two pointers, to a struct of its results and to one of its arguments. */
+function addPackedFunction(symbols: SymbolTable, entryPoint: Operation, name: string): string {
+  const { inputs, results } = func.Func.view(entryPoint).function_type;
+  const packed = addOwnFunction(symbols, `packed.${name}`, entryPoint, [llvm.ptr, llvm.ptr]);
+  const [resultsAddress, argumentsAddress] = packed.body.arguments;
+  const b = Builder.atEnd(packed.body);
+  let words = 0;
+  const args = inputs.map((type) => {
+    const addr = llvm.elementPointer(b, argumentsAddress, i64, words);
+    words += type instanceof MemRefType ? DESCRIPTOR.sizes + 2 * type.rank : 1;
+    return type instanceof MemRefType ? addr : b.value(llvm.Load, { addr, result: type });
+  });
+  const callee = `_mlir_ciface_${name}`;
+  if (returnsByPointer(results)) b.create(func.Call, { callee, args: [resultsAddress, ...args], results: [] });
+  else b.create(llvm.Store, { value: b.create(func.Call, { callee, args, results }).results[0], addr: resultsAddress });
+  b.create(func.Return, {});
+  return packed.name;
+}
+
+/** `int mg_checked_NAME(results, arguments, error)`. The runtime checks, copies what is not dense, and catches. */
+function exportChecked(runtime: RuntimeCalls, entryPoint: Operation, name: string): void {
+  const { symbols } = runtime;
+  const { inputs, results } = func.Func.view(entryPoint).function_type;
+  if (results.length === 0 || ![...inputs, ...results].every(isCheckable)) return;
+  const body = addPublicFunction(symbols, `mg_checked_${name}`, entryPoint, [llvm.ptr, llvm.ptr, llvm.ptr], [i32]);
+  const b = Builder.atEnd(body);
+  const ranks = (types: readonly Type[]): string =>
+    types.map((type) => (type instanceof MemRefType ? type.rank : 0)).join("");
+  const value = addPackedFunction(symbols, entryPoint, name);
+  const args = [
+    b.value(func.Constant, { value, result: functionType([llvm.ptr, llvm.ptr], []) }),
+    ...[utf8Bytes(name), ranks(results), ranks(inputs)].map((text) => runtime.string(b, text)),
+    ...body.arguments,
+  ];
+  runtime.declare("mg_call_checked", functionType(typesOf(args), [i32]));
+  b.create(func.Return, { values: b.create(func.Call, { callee: "mg_call_checked", args, results: [i32] }).results });
 }
 
 /** A lone integer is the exit status. Any other result says nothing of success. */
@@ -119,10 +165,12 @@ function wrapMain(symbols: SymbolTable, main: Operation, { inputs, results }: fu
 }
 
 /** Runs on functions whose tensors have become buffers. */
-export function exportFunctions(symbols: SymbolTable): void {
-  for (const op of symbols.module.regions[0].entry.ops) {
+export function exportFunctions(runtime: RuntimeCalls): void {
+  for (const op of runtime.symbols.module.regions[0].entry.ops) {
     const name = op.attributes[mg.EXPORT_ATTRIBUTE];
-    if (func.Func.is(op) && name instanceof StringAttr) exportFunction(symbols, op, name.value);
+    if (!func.Func.is(op) || !(name instanceof StringAttr)) continue;
+    exportChecked(runtime, op, name.value);
+    exportFunction(runtime.symbols, op, name.value);
   }
 }
 

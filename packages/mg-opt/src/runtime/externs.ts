@@ -41,11 +41,15 @@ function asArgument(b: Builder, value: Value): Value {
 function adopt(e: Emitter, checks: Checks, descriptor: Value, type: MemRefType, name: string): Value {
   const field = (...position: number[]): Value =>
     e.value(arith.IndexCast, { in: llvm.extractValue(e.builder, descriptor, position), result: index });
+  const release = (): void => {
+    e.create(memref.Dealloc, { memref: builtin.unrealizedCast(e.builder, descriptor, type) });
+  };
   const sizes = type.shape.map((declared, axis): Index => {
     const actual = field(DESCRIPTOR.sizes, axis);
     const least = e.index.value(declared === DYNAMIC ? 0 : declared);
     const isWrong = e.value(arith.CmpI, { predicate: declared === DYNAMIC ? "slt" : "ne", lhs: actual, rhs: least });
     const message = `the result of '${name}' does not fit the type tensor[${type.shape.join("x")}] in dimension ${axis}`;
+    e.when(isWrong, release); // a checked call survives the failure, and knows only of its own blocks
     checks.failIf(isWrong, "mg_fail_sizes", message, actual, least);
     return declared === DYNAMIC ? actual : declared;
   });
@@ -57,7 +61,7 @@ function adopt(e: Emitter, checks: Checks, descriptor: Value, type: MemRefType, 
     const addr = llvm.elementPointer(e.builder, start, f64, e.value(arith.IndexCast, { in: place, result: i64 }));
     return e.value(llvm.Load, { addr, result: f64 });
   });
-  e.create(memref.Dealloc, { memref: builtin.unrealizedCast(e.builder, descriptor, type) });
+  release();
   return dense;
 }
 

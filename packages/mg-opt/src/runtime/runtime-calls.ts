@@ -1,6 +1,7 @@
 import {
   type Builder,
   describeLocation,
+  type FunctionType,
   fail,
   functionType,
   i8,
@@ -26,7 +27,7 @@ export class RuntimeCalls {
   ) {}
 
   call(builder: Builder, callee: RuntimeFunctionName, args: readonly Value[]): void {
-    if (!this.declared.has(callee)) this.declare(callee);
+    if (!this.declared.has(callee)) this.declare(callee, this.typeOf(callee));
     builder.create(func.Call, { callee, args, results: [] });
   }
 
@@ -49,12 +50,16 @@ export class RuntimeCalls {
 
   private readonly declared = new Set<string>();
 
-  private declare(name: RuntimeFunctionName): void {
+  private typeOf(name: RuntimeFunctionName): FunctionType {
     const parameters = Object.values<string>(runtimeFunctions[name].parameters);
-    const type = functionType(
+    return functionType(
       parameters.map((text) => parseTypeText(text, { registry: this.registry })),
       [],
     );
+  }
+
+  /** `call` does this itself. It is for a function that only native code has, and so the ABI's table lacks. */
+  declare(name: string, type: FunctionType): void {
     const existing = this.symbols.lookup(name);
     if (existing && func.Func.match(existing)?.function_type !== type)
       fail(existing.location, `'${name}' is the runtime's, and has type '${type}'`);

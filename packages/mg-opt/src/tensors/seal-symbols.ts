@@ -11,8 +11,9 @@ import {
   stringAttr,
   TensorType,
   type Type,
+  type Value,
 } from "@mountain-goat/ir-core";
-import { func, llvm, mg, tensor } from "@mountain-goat/ir-core/dialects";
+import { arith, func, llvm, mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { tensorFunctions } from "./tensor-code.ts";
 
 const LINKAGE = "llvm.linkage";
@@ -48,6 +49,19 @@ export function addOwnFunction(
   return { op, name, body: op.regions[0].addBlock(inputs) };
 }
 
+/** The checks are written here, since an earlier pass may already have checked the rest of the module's sizes. */
+function checkedCast(builder: Builder, source: Value, type: TensorType, subject: string): Value {
+  for (const [axis, size] of type.shape.entries()) {
+    if (size === DYNAMIC) continue;
+    builder.create(mg.CheckEqual, {
+      first: builder.value(tensor.Dim, { source, index: arith.indexConstant(builder, axis) }),
+      second: arith.indexConstant(builder, size),
+      message: `${subject} does not fit the type tensor[${type.shape.join("x")}] in dimension ${axis}`,
+    });
+  }
+  return builder.value(tensor.Cast, { source, result: type });
+}
+
 /** A public function that takes tensors of any size, so that what a caller in C passes is checked like any argument. */
 function addEntryPoint(symbols: SymbolTable, exported: Operation, name: StringAttr): void {
   const { sym_name, function_type } = func.Func.view(exported);
@@ -62,11 +76,12 @@ function addEntryPoint(symbols: SymbolTable, exported: Operation, name: StringAt
   symbols.insert(entry, exported.next);
   const body = entry.regions[0].addBlock(loose);
   const builder = Builder.atEnd(body);
-  const args = body.arguments.map((source, i) =>
-    source.type === function_type.inputs[i]
+  const args = body.arguments.map((source, i) => {
+    const type = function_type.inputs[i];
+    return source.type === type
       ? source
-      : builder.value(tensor.Cast, { source, result: function_type.inputs[i] }),
-  );
+      : checkedCast(builder, source, type as TensorType, `argument ${i + 1} of '${name.value}'`);
+  });
   builder.create(func.Return, {
     values: builder.create(func.Call, { callee: sym_name, args, results: function_type.results }).results,
   });

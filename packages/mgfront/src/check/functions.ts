@@ -12,7 +12,7 @@ import { Evaluator } from "./evaluator.ts";
 import { newFrame, type Session } from "./frame.ts";
 import { checkGradPaths, namesGivenToGrad } from "./grad.ts";
 import { allSound, type Checked } from "./operand.ts";
-import { fitArguments, requireDistinct, usageOf } from "./parameters.ts";
+import { checkTiedSizes, fitArguments, requireDistinct, tiesSizes, usageOf } from "./parameters.ts";
 import { isInPrelude } from "./prelude-text.ts";
 import { type Binding, Scope } from "./scope.ts";
 import { checkBlock } from "./statements.ts";
@@ -42,7 +42,7 @@ interface Request {
   readonly args: readonly Outline[];
   /** For the prelude: the user's call. */
   readonly location?: Location;
-  /** A library's caller cannot pass the constants that a `grad` follows. */
+  /** A library's caller checks no named dimension, and cannot pass the constants that a `grad` follows. */
   readonly isExport?: boolean;
 }
 
@@ -99,9 +99,8 @@ export class Definition implements Callable {
       ...error,
       notes: [...(error.notes ?? []), ...(why ? [why] : [])],
     });
-    return (
-      args && this.session.log.within(explain, () => this.instance({ args, isExport: this.tracked.size > 0 }))?.callee
-    );
+    const isExport = this.tracked.size > 0 || tiesSizes(this.def.parameters);
+    return args && this.session.log.within(explain, () => this.instance({ args, isExport }))?.callee;
   }
 
   apply(site: CallSite): Datum[] | undefined {
@@ -156,6 +155,10 @@ export class Definition implements Callable {
     const frame = newFrame(session, { location: request.location, variables: this.variables });
     const at = new Evaluator(new Scope(this.closure), new Block(), frame);
     this.bindParameters(at, request.args);
+    if (request.isExport)
+      session.log.attempt(() =>
+        checkTiedSizes(at.builderAt(def.name), def.parameters, at.block.arguments as readonly mg.Tensor[]),
+      );
     this.passConstantsIn(at, request);
     const returned = checkBody(at, def);
     checkGradPaths(frame, at.block);

@@ -1,5 +1,5 @@
 // Fitting a call's arguments to a function's parameters.
-import { type Shape, shapesCompatible } from "@mountain-goat/ir-core";
+import { type Builder, type Shape, shapesCompatible } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { type Datum, shapeOf } from "../emit/datum.ts";
 import { type ErrorLog, excerpt, hint, noteAt, quoted, reject } from "../errors.ts";
@@ -39,6 +39,24 @@ export function fitArguments(site: CallSite, parameters: readonly Parameter[]): 
   };
   const { log } = site.frame.session;
   return allSound(parameters.map((parameter, position) => log.attempt(() => fit(parameter, site.operand(position)))));
+}
+
+/** Whether a named dimension is given its size in one place and must then have it in another. */
+export function tiesSizes(parameters: readonly Parameter[]): boolean {
+  const names = parameters.flatMap(({ name, type }) => [name, ...dimensionNames(type)]).map(({ text }) => text);
+  return new Set(names).size < names.length;
+}
+
+/** What `fitArguments` checks at a call, for a function that a library's caller enters directly. */
+export function checkTiedSizes(builder: Builder, parameters: readonly Parameter[], data: readonly Datum[]): void {
+  const scalars = new Map<string, Datum>();
+  const dimensions = new Dimensions(builder, (name) => scalars.get(name));
+  for (const [position, { name, type }] of parameters.entries()) {
+    const datum = data[position];
+    if (type?.sizes.length)
+      dimensions.fit({ datum, span: name }, type, (words) => reject(type, `nothing can have the type ${words}`), true);
+    else scalars.set(name.text, datum);
+  }
 }
 
 /** A dimension may share its name only with an earlier parameter that gives its size. */

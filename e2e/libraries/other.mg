@@ -1,0 +1,1 @@
+def free(a: tensor[?x?]) = row_sum(a)
