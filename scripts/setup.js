@@ -1,5 +1,17 @@
 // Installs and builds whatever is missing. With --tests, also the tools that the tests compare against.
-import { AARCH64, CHROMIUM, CLANG, GCC, GDB, MLIR_19, MLIR_21, NUMPY, setUpTool, VALGRIND, ZSH } from "./setup/tools.js";
+import {
+  AARCH64,
+  CHROMIUM,
+  CLANG,
+  GCC,
+  GDB,
+  MLIR_19,
+  MLIR_21,
+  NUMPY,
+  setUpTool,
+  VALGRIND,
+  ZSH,
+} from "./setup/tools.js";
 import { setUpWorkspace } from "./setup/workspace.js";
 
 const testTools = [

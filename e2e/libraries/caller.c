@@ -49,7 +49,7 @@ static void succeed(double k) {
 
 static void fail(void) {
   mg_error error;
-  mg_tensor r = {0}, a = strided(six, 3, 2, 1, 3);
+  mg_tensor r = mg_vector(six, 1), a = strided(six, 3, 2, 1, 3);
   EXPECT_FAILURE(model_twice(&r, mg_vector(six, 6), &error), MG_WRONG_SHAPE, "must have rank 2, but has rank 1");
   EXPECT_FAILURE(model_twice(&r, mg_matrix(six, -1, 2), &error), MG_WRONG_SHAPE, "negative");
   EXPECT_FAILURE(model_twice(&r, mg_matrix(NULL, 1, 2), &error), MG_WRONG_SHAPE, "null");
@@ -61,7 +61,7 @@ static void fail(void) {
   EXPECT_FAILURE(model_positive(&r, strided(&(double){-1}, 40, 40, 0, 0), &error), MG_CHECK_FAILED, "must be positive");
   EXPECT_FAILURE(model_huge(&r, &r, a, 1e15, &error), MG_OUT_OF_MEMORY, "out of memory");
   EXPECT_FAILURE(model_twice(&r, strided(six, INT64_MAX, 4, 0, 0), &error), MG_OUT_OF_MEMORY, "out of memory");
-  EXPECT(model_fixed(&r, a, NULL) == MG_WRONG_SHAPE && !r.allocated);
+  EXPECT(model_fixed(&r, a, NULL) == MG_WRONG_SHAPE && !r.data && !r.allocated);
 }
 
 // Large enough for the pool's threads.

@@ -35,8 +35,9 @@ describe.concurrent("two libraries", () => {
   });
 
   test("are called from C++", async () => {
-    const build = `g++ -std=c++17 ${STRICT} -fsanitize=leak caller.cpp model.o other.o -pthread -o cpp`;
-    expect(await sh(`${build} && MG_POOL=0 ./cpp`, cwd)).toEqual(done);
+    const build = `g++ -std=c++17 ${STRICT} caller.cpp model.o other.o -pthread -o cpp`;
+    await outputAsync("sh", ["-c", build], { cwd });
+    expect(await runAsync(...underValgrind("./cpp", [], { cwd }))).toEqual(done);
   });
 
   test("are called from Python", async () => {

@@ -154,11 +154,8 @@ export class Definition implements Callable {
     const { def, session } = this;
     const frame = newFrame(session, { location: request.location, variables: this.variables });
     const at = new Evaluator(new Scope(this.closure), new Block(), frame);
-    this.bindParameters(at, request.args);
-    if (request.isExport)
-      session.log.attempt(() =>
-        checkTiedSizes(at.builderAt(def.name), def.parameters, at.block.arguments as readonly mg.Tensor[]),
-      );
+    const args = this.bindParameters(at, request.args);
+    if (request.isExport) session.log.attempt(() => checkTiedSizes(at.builderAt(def.name), def.parameters, args));
     this.passConstantsIn(at, request);
     const returned = checkBody(at, def);
     checkGradPaths(frame, at.block);
@@ -173,15 +170,16 @@ export class Definition implements Callable {
     return { callee, results: data.map(outlineOf) };
   }
 
-  private bindParameters(at: Evaluator, args: readonly Outline[]): void {
-    for (const [position, parameter] of this.def.parameters.entries()) {
+  private bindParameters(at: Evaluator, args: readonly Outline[]): Datum[] {
+    return this.def.parameters.map((parameter, position) => {
       const [builder, { type, value }] = [at.builderAt(parameter), args[position]];
       const datum = type ? withValue(at.block.addArgument(type, builder.location), value) : (value ?? 0);
       at.bind(parameter.name, datum, { origin: parameter });
       const sizes = parameter.type && sizesByName(builder, parameter.type, datum, (name) => at.scope.own.has(name));
       for (const [name, size] of sizes ?? []) at.bind(name, size);
       for (const name of dimensionNames(parameter.type)) at.mention(name);
-    }
+      return datum;
+    });
   }
 
   /** A top-level constant that a `grad` may follow reaches the body as one more argument. */

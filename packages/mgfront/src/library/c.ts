@@ -10,7 +10,7 @@ const COMMON = `#ifndef MG_TENSOR_DEFINED
 
 enum { MG_MAX_RANK = ${LIMITS.rank} };
 
-/* What a function returns. Unless it is MG_OK, no result is written and there is nothing to release. */
+/* What a function returns. Unless it is MG_OK, every result is zeroed, and there is nothing to release. */
 enum { MG_OK, MG_WRONG_SHAPE, MG_CHECK_FAILED, MG_OUT_OF_MEMORY, MG_SYSTEM_ERROR };
 
 /* Why a call failed. A function takes a pointer to one, or null. */
@@ -68,9 +68,10 @@ function checkedFunction(signature: Signature, spelling: string, others: Readonl
   ];
   const args = inputs.map(({ name, length }) => (length === 0 ? `mg_scalar(${name})` : name));
   const lines = [
-    `mg_tensor results[${results.length}]${args.length > 0 ? `, arguments[] = {${args.join(", ")}}` : ""};`,
+    `mg_tensor results[] = {${results.map(() => "mg_scalar(0)").join(", ")}};`,
+    ...(args.length > 0 ? [`mg_tensor arguments[] = {${args.join(", ")}};`] : []),
     `int status = ${checkedSymbol(signature)}(results, ${args.length > 0 ? "arguments" : "0"}, error);`,
-    ...outputs.map(({ name, length }, i) => `if (status == MG_OK) *${name} = results[${i}]${length ? "" : ".scalar"};`),
+    ...outputs.map(({ name, length }, i) => `*${name} = results[${i}]${length ? "" : ".scalar"};`),
     "return status;",
   ];
   return `/* ${signatureText(signature)} */
