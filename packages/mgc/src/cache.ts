@@ -1,6 +1,6 @@
 // Folders of files, by key. An entry appears by one rename, so concurrent runs need no lock.
 import { createHash } from "node:crypto";
-import { constants, readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { constants, existsSync, readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemReason, ToolError } from "@mountain-goat/ir-core/tool";
 import { removeFolder, SCRATCH_PREFIX, withScratch } from "./processes.ts";
@@ -73,7 +73,7 @@ export class Cache {
     const entry = join(this.folder, key);
     writeFileSync(join(draft, MANIFEST), manifestOf(draft));
     attempt(() => renameSync(draft, entry));
-    if (!this.find(key)) {
+    if (existsSync(draft) && !this.find(key)) {
       try {
         mend(entry, draft);
       } catch (error) {
