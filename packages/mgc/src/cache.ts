@@ -1,6 +1,15 @@
 // Folders of files, by key. An entry appears by one rename, so concurrent runs need no lock.
 import { createHash } from "node:crypto";
-import { constants, existsSync, readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { systemReason, ToolError } from "@mountain-goat/ir-core/tool";
 import { removeFolder, SCRATCH_PREFIX, withScratch } from "./processes.ts";
