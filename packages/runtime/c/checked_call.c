@@ -23,6 +23,9 @@ typedef struct {
   const MgHostTensor *arguments;
 } Call;
 
+// Set by cpu_check.c, in any library that uses this runtime and cannot run here.
+MG_PUBLIC const char *mg_cpu_problem;
+
 static int rank_at(const char *ranks, size_t position) { return ranks[position] - '0'; }
 
 static size_t words_for(int64_t rank) { return rank == 0 ? 1 : SIZES + 2 * (size_t)rank; }
@@ -93,6 +96,7 @@ static MgHostTensor result_from(const Word *words, int rank) {
 
 static void carry_out(void *context, int64_t unused_begin, int64_t unused_end) {
   const Call *call = context;
+  if (mg_cpu_problem) mg_stop(MG_SYSTEM_ERROR, "this library was %s", mg_cpu_problem);
   size_t argument_count = strlen(call->argument_ranks), argument_words = words_for_all(call->argument_ranks);
   for (size_t i = 0; i < argument_count; i++) check_argument(call, i);
 
