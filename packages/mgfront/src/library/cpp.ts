@@ -109,7 +109,8 @@ public:
 } // namespace mg
 #endif`;
 
-const OPENING = `// A wrong shape throws std::invalid_argument, a lack of memory std::bad_alloc, and any other failure std::runtime_error.
+const OPENING = `// A wrong shape throws std::invalid_argument, a lack of memory std::bad_alloc,
+// and any other failure std::runtime_error.
 namespace mg {`;
 
 /** By rank. `getter` is a member of `detail::Call`. */

@@ -2,8 +2,8 @@
 import type { Shape } from "@mountain-goat/ir-core";
 import type { Signature } from "./signatures.ts";
 
-const OPENING = `/* MLIR's C interface. A tensor is a descriptor of dense, row-major doubles, which start at aligned + offset.
- * A failed check aborts the process. */`;
+const OPENING = `/* MLIR's C interface. A tensor is a descriptor of dense, row-major doubles, which start at
+ * aligned + offset. A failed check aborts the process. */`;
 
 const descriptorName = (rank: number): string => `mg_memref${rank}`;
 
@@ -35,7 +35,8 @@ function prototype({ name, parameters, results }: Signature): string {
   const [isOne, rank] = [results.length === 1, results[0].length];
   const holder = isOne ? descriptorName(rank) : `mg_results_${name}`;
   const [returned, outputs] = isOne && rank === 0 ? ["double", []] : ["void", [`${holder} * /* result */`]];
-  return `${isOne ? "" : resultsStruct(name, results)}${returned} _mlir_ciface_${name}(${[...outputs, ...inputs].join(", ") || "void"});`;
+  const declared = [...outputs, ...inputs].join(", ") || "void";
+  return `${isOne ? "" : resultsStruct(name, results)}${returned} _mlir_ciface_${name}(${declared});`;
 }
 
 export function mlirInterface(signatures: readonly Signature[]): string[] {
