@@ -12,6 +12,7 @@ import { convertVectorToScf } from "./conversions/vector/to-scf.ts";
 import { fusePass } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
+import { generateGpuKernelsPass } from "./gpu/kernels/generate-kernels.ts";
 import { viewOpGraph } from "./inspect/op-graph.ts";
 import { printOpStats } from "./inspect/op-stats.ts";
 import { generateLoopsPass } from "./kernels/generate-loops.ts";
@@ -71,6 +72,7 @@ export const PASS_GROUPS: PassGroups = {
     planMemoryPass,
     tabulateCallsPass,
     generateLoopsPass,
+    generateGpuKernelsPass,
     outlineParallelPass,
     declareArgumentsPass,
     wrapMainPass,

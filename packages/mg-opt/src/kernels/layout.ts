@@ -4,10 +4,10 @@ import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { isElementwise } from "../emit/arithmetic.ts";
 import { ELEMENT_BYTES } from "../emit/buffers.ts";
 import { betterKnown, type Index } from "../emit/index-math.ts";
-import { isColumnReduction, spansRows } from "../fusion/kernel-ops.ts";
+import { isColumnReduction, isProduct, spansRows } from "../fusion/kernel-ops.ts";
 import { rankOf } from "../tensors/tensor-code.ts";
 import { KernelSizes } from "./kernel-sizes.ts";
-import { Operands, type Placement } from "./operands.ts";
+import { mergeAxes, Operands, type Placement } from "./operands.ts";
 import type { Scratch } from "./scratch.ts";
 import type { Matrix, VectorEmitter } from "./vectors.ts";
 
@@ -37,25 +37,11 @@ export interface Layout {
   widthOf(value: Value): Index;
 }
 
-/** Runs of neighbouring axes that every operand steps through as if they were one. Axes of size 1 are left out. */
-function mergeAxes(
-  e: VectorEmitter,
-  sizes: readonly Index[],
-  placements: readonly Placement[],
-  keepsLast: boolean,
-): number[][] {
-  const runs: number[][] = [];
-  for (const [axis, size] of sizes.entries()) {
-    if (size === 1 && !(keepsLast && axis === sizes.length - 1)) continue;
-    const previous = runs.at(-1)?.at(-1);
-    const continues =
-      previous !== undefined &&
-      size !== 1 &&
-      placements.every(({ strides }) => strides[previous] === e.index.mul(strides[axis], size));
-    if (continues) runs[runs.length - 1].push(axis);
-    else runs.push([axis]);
-  }
-  return runs;
+/** A product reads both its sides from memory, even one that is a single number. */
+function putInMemory(e: VectorEmitter, uniform: Value, rank: number, scratch: Scratch): Placement {
+  const cell = scratch.matrix(1, 1);
+  e.store(uniform, cell, 0, e.chunk(0, 1));
+  return { ...cell, strides: new Array<Index>(rank).fill(0) };
 }
 
 const mapValues = <Key, From, To>(map: ReadonlyMap<Key, From>, change: (value: From) => To): Map<Key, To> =>
@@ -79,9 +65,13 @@ function hasIndependentColumns({ ops, placements, written }: Operands): boolean 
 
 export function readLayout(e: VectorEmitter, body: readonly Operation[], scratch: Scratch): Layout {
   const sizes = new KernelSizes(e, body);
-  const operands = new Operands(e, sizes, scratch);
+  const operands = new Operands(e, sizes);
   for (const op of body) operands.add(op);
   const { ops, uniforms, written, placements } = operands;
+  for (const side of ops.filter(isProduct).flatMap((op) => op.operands)) {
+    const uniform = uniforms.get(side);
+    if (uniform) placements.set(side, putInMemory(e, uniform, rankOf(side), scratch));
+  }
   const products = ops.filter((op) => mg.Matmul.is(op));
   const leftSides = products.map((op) => op.uses[0].value);
   const alongRows = [...ops.filter((op) => !products.includes(op)).flatMap((op) => op.operands), ...written.keys()];

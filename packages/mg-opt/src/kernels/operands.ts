@@ -1,12 +1,11 @@
 import type { Operation, Value } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { reshapeBuffer, rowMajorStridesOf } from "../emit/buffers.ts";
+import type { Emitter } from "../emit/emitter.ts";
 import type { Index } from "../emit/index-math.ts";
-import { isProduct, isView } from "../fusion/kernel-ops.ts";
+import { isView } from "../fusion/kernel-ops.ts";
 import { rankOf } from "../tensors/tensor-code.ts";
 import type { KernelSizes } from "./kernel-sizes.ts";
-import type { Scratch } from "./scratch.ts";
-import type { VectorEmitter } from "./vectors.ts";
 
 /** A tensor in memory, with a stride for each of its axes. */
 export interface Placement {
@@ -15,13 +14,13 @@ export interface Placement {
   readonly strides: readonly Index[];
 }
 
-const startingAt = ({ index }: VectorEmitter, placement: Placement, offsets: readonly Value[]): Placement => ({
+const startingAt = ({ index }: Emitter, placement: Placement, offsets: readonly Value[]): Placement => ({
   ...placement,
   offset: index.add(placement.offset, ...offsets.map((start, axis) => index.mul(start, placement.strides[axis]))),
 });
 
 /** Where a view's result is, from where its input is. */
-function viewed(e: VectorEmitter, op: Operation, placement: Placement): Placement {
+function viewed(e: Emitter, op: Operation, placement: Placement): Placement {
   const { strides } = placement;
   const [from, to] = [op.uses[0].value, op.results[0]].map((value) => (value as mg.Tensor).type.shape);
   if (mg.Transpose.is(op)) return { ...placement, strides: mg.swapLastTwo(strides) };
@@ -41,9 +40,8 @@ export class Operands {
   readonly ops: Operation[] = [];
 
   constructor(
-    private readonly e: VectorEmitter,
+    private readonly e: Emitter,
     private readonly sizes: KernelSizes,
-    private readonly scratch: Scratch,
   ) {}
 
   add(op: Operation): void {
@@ -60,16 +58,6 @@ export class Operands {
     } else if (uniform) this.uniforms.set(result, uniform);
     else if (placement) this.placements.set(result, this.placed(result, viewed(this.e, op, placement)));
     else this.ops.push(op);
-    if (isProduct(op)) for (const operand of op.operands) this.putInMemory(operand);
-  }
-
-  /** A product reads both its sides from memory, even one that is a single number. */
-  private putInMemory(value: Value): void {
-    const uniform = this.uniforms.get(value);
-    if (!uniform) return;
-    const cell = this.scratch.matrix(1, 1);
-    this.e.store(uniform, cell, 0, this.e.chunk(0, 1));
-    this.placements.set(value, { ...cell, strides: this.sizes.of(value).map(() => 0) });
   }
 
   private dense(buffer: Value, sizes: readonly Index[]): Placement {
@@ -89,4 +77,25 @@ export class Operands {
     const sizes = this.sizes.of(value);
     return { ...placement, strides: placement.strides.map((stride, axis) => (sizes[axis] === 1 ? 0 : stride)) };
   }
+}
+
+/** Runs of neighbouring axes that every operand steps through as if they were one. Axes of size 1 are left out. */
+export function mergeAxes(
+  e: Emitter,
+  sizes: readonly Index[],
+  placements: readonly Placement[],
+  keepsLast = false,
+): number[][] {
+  const runs: number[][] = [];
+  for (const [axis, size] of sizes.entries()) {
+    if (size === 1 && !(keepsLast && axis === sizes.length - 1)) continue;
+    const previous = runs.at(-1)?.at(-1);
+    const continues =
+      previous !== undefined &&
+      size !== 1 &&
+      placements.every(({ strides }) => strides[previous] === e.index.mul(strides[axis], size));
+    if (continues) runs[runs.length - 1].push(axis);
+    else runs.push([axis]);
+  }
+  return runs;
 }

@@ -1,0 +1,36 @@
+import { definePass, failOp, type Operation, rewriteGreedily } from "@mountain-goat/ir-core";
+import { mg } from "@mountain-goat/ir-core/dialects";
+import { isKernel } from "../../fusion/kernel-ops.ts";
+import { keepOutOfLine } from "../../tensors/seal-symbols.ts";
+import { DeviceModule } from "./device-module.ts";
+import { Kernel } from "./kernel.ts";
+
+type Writer = (kernel: Kernel, op: Operation) => void;
+
+/** A kernel is written by the first of these that one of its ops calls for. */
+const WRITERS: readonly [(op: Operation) => boolean, Writer][] = [];
+
+function writeLaunches(kernel: Kernel, owner: Operation): void {
+  const { ops } = kernel.operands;
+  const [callsFor, write] = WRITERS.find(([test]) => ops.some(test)) ?? failOp(owner, "has no form for the device");
+  write(kernel, ops.find(callsFor) as Operation);
+}
+
+export const generateGpuKernelsPass = definePass({
+  name: "mg-generate-gpu-kernels",
+  summary: "Write each kernel as launches of functions for a GPU",
+  needsModule: true,
+  run(module, _, { registry }) {
+    const device = new DeviceModule(module);
+    for (const owner of module.regions[0].entry.ops.filter(isKernel)) {
+      const body = owner.regions[0].entry.ops.slice(0, -1);
+      // Only a kernel whose memory has been planned has buffers to work on.
+      if (!body.some((op) => mg.Write.is(op) || mg.WritePart.is(op))) continue;
+      writeLaunches(new Kernel(owner, body, device), owner);
+      for (const op of body.reverse()) op.erase();
+      rewriteGreedily(owner, [], registry);
+      keepOutOfLine(owner);
+    }
+    for (const owner of device.functions) rewriteGreedily(owner, [], registry);
+  },
+});
