@@ -18,6 +18,13 @@ module attributes {gpu.container_module} {
     gpu.func @device(%x: f32) -> (f32, f32) attributes {note = "helper"} {
       gpu.return %x, %x : f32, f32
     }
+    gpu.func @shuffles(%x: f64, %n: i64, %y: f32, %k: i32) {
+      %0, %1 = gpu.shuffle xor %x, %k, %k : f64
+      %2, %3 = gpu.shuffle up %n, %k, %k : i64
+      %4, %5 = gpu.shuffle down %y, %k, %k {note} : f32
+      %6, %7 = gpu.shuffle idx %k, %k, %k : i32
+      gpu.return
+    }
     func.func @plain() {
       return
     }

@@ -10,28 +10,46 @@ export const asyncToken = intern(new KeywordType("!gpu.async.token"));
 
 export const addressSpace = keywordEnum("gpu.address_space", ["global", "workgroup", "private"]);
 
-const DIMENSIONS = ["x", "y", "z"] as const;
-export type Dimension = (typeof DIMENSIONS)[number];
-
-class DimensionAttr extends Attribute {
-  constructor(readonly dimension: Dimension) {
+/** An enum whose full spelling has its own name inside the dialect's brackets, as in `#gpu<dim x>`. */
+class ChoiceAttr extends Attribute {
+  constructor(
+    readonly mnemonic: string,
+    readonly choice: string,
+  ) {
     super();
   }
 
   format(): string {
-    return `#gpu<dim ${this.dimension}>`;
+    return `#gpu<${this.mnemonic} ${this.choice}>`;
   }
 }
 
-const dimensionAttr = (choice: Dimension): DimensionAttr => intern(new DimensionAttr(choice));
-const parseDimension = (parser: Parser): Attribute => dimensionAttr(parser.choice(DIMENSIONS));
+const CHOICES = { dim: ["x", "y", "z"], shuffle_mode: ["xor", "up", "down", "idx"] } as const;
+type Mnemonic = keyof typeof CHOICES;
+export type Dimension = (typeof CHOICES.dim)[number];
+export type ShuffleMode = (typeof CHOICES.shuffle_mode)[number];
 
-export const dimension: AttributeSpec<Dimension, true> = decodedAttribute(DimensionAttr, "one of x, y, z", {
-  decode: (attribute) => attribute.dimension,
-  encode: dimensionAttr,
-  // MLIR keeps the space that follows `dim` in the full spelling.
-  syntax: { parse: parseDimension, print: (attribute) => ` ${(attribute as DimensionAttr).dimension}` },
-});
+const parseChoice = (parser: Parser, mnemonic: Mnemonic): Attribute =>
+  intern(new ChoiceAttr(mnemonic, parser.choice(CHOICES[mnemonic])));
+
+function choiceOf<M extends Mnemonic>(mnemonic: M): AttributeSpec<(typeof CHOICES)[M][number], true> {
+  type Choice = (typeof CHOICES)[M][number];
+  return {
+    ...decodedAttribute(ChoiceAttr, `one of ${CHOICES[mnemonic].join(", ")}`, {
+      decode: (attribute) => attribute.choice as Choice,
+      encode: (choice: Choice) => intern(new ChoiceAttr(mnemonic, choice)),
+      syntax: {
+        parse: (parser) => parseChoice(parser, mnemonic),
+        // MLIR keeps the space that follows the mnemonic in the full spelling.
+        print: (attribute) => ` ${(attribute as ChoiceAttr).choice}`,
+      },
+    }),
+    accepts: (attribute) => attribute instanceof ChoiceAttr && attribute.mnemonic === mnemonic,
+  };
+}
+
+export const dimension = choiceOf("dim");
+export const shuffleMode = choiceOf("shuffle_mode");
 
 /** Which of a module's compiled objects is embedded: the one with this index or target, or else the first. */
 class SelectObjectAttr extends Attribute {
@@ -49,10 +67,7 @@ export const ATTRIBUTES: readonly NamedSyntax<Attribute>[] = [
   {
     name: "gpu",
     parse: (parser) =>
-      parser.between("<", ">", () => {
-        parser.expect("dim");
-        return parseDimension(parser);
-      }),
+      parser.between("<", ">", () => parseChoice(parser, parser.choice(Object.keys(CHOICES) as Mnemonic[]))),
   },
   {
     name: "gpu.select_object",

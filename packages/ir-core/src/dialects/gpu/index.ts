@@ -5,7 +5,7 @@ import * as launch from "./launch.ts";
 import * as memory from "./memory.ts";
 import * as threads from "./threads.ts";
 
-export { addressSpace, asyncToken, type Dimension } from "./attributes.ts";
+export { addressSpace, asyncToken, type Dimension, type ShuffleMode } from "./attributes.ts";
 export * from "./kernels.ts";
 export * from "./launch.ts";
 export * from "./memory.ts";

@@ -1,10 +1,11 @@
-// What a thread can ask about its place in the grid, and how it waits for its block.
+// What a thread can ask about its place in the grid, and how it works with the others of its block.
 import { integerAttribute, optional } from "../../define/attribute-specs.ts";
 import { defineOp } from "../../define/op.ts";
 import { pure } from "../../define/traits.ts";
-import { index } from "../../ir/types.ts";
+import { anyOf, exactly, sameAs } from "../../define/value-specs.ts";
+import { f32, f64, i1, i32, i64, index } from "../../ir/types.ts";
 import { anyIndex } from "../shared/shaped.ts";
-import { dimension } from "./attributes.ts";
+import { dimension, shuffleMode } from "./attributes.ts";
 
 const coordinate = (name: string, summary: string) =>
   defineOp(`gpu.${name}`, {
@@ -24,4 +25,17 @@ export const GridDim = coordinate("grid_dim", "How many blocks the grid has alon
 export const Barrier = defineOp("gpu.barrier", {
   summary: "Waits for all threads of the block, whose writes can then be seen.",
   format: "attr-dict",
+});
+
+const shuffled = anyOf(...[i32, i64, f32, f64].map((type) => exactly(type)));
+
+export const Shuffle = defineOp("gpu.shuffle", {
+  summary:
+    "Gives each of a warp's first `width` threads the value of another, and says whether that one is among them.",
+  operands: { value: shuffled, offset: exactly(i32), width: exactly(i32) },
+  results: { shuffleResult: sameAs("value", shuffled), valid: exactly(i1) },
+  attributes: { mode: shuffleMode },
+  traits: [pure],
+  format: "$mode $value `,` $offset `,` $width attr-dict `:` type($value)",
+  resultNames: () => ["shuffleResult", "valid"],
 });
