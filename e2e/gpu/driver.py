@@ -1,0 +1,31 @@
+"""The CUDA driver, through ctypes."""
+
+from ctypes import CDLL, byref, c_char_p, c_int, c_void_p, create_string_buffer
+
+
+class DriverError(Exception):
+    pass
+
+
+class Driver:
+    """The first device, with its primary context current."""
+
+    def __init__(self) -> None:
+        try:
+            self.library = CDLL("libcuda.so.1")
+        except OSError as error:
+            raise DriverError(f"there is no CUDA driver: {error}") from None
+        device, context, name = c_int(), c_void_p(), create_string_buffer(256)
+        self.call("cuInit", 0)
+        self.call("cuDeviceGet", byref(device), 0)
+        self.call("cuDeviceGetName", name, len(name), device)
+        self.call("cuDevicePrimaryCtxRetain", byref(context), device)
+        self.call("cuCtxSetCurrent", context)
+        self.name = name.value.decode()
+        self.is_stand_in = self.name.startswith("Stand-in")
+
+    def call(self, function: str, *arguments) -> None:
+        if result := getattr(self.library, function)(*arguments):
+            name = c_char_p()
+            self.library.cuGetErrorName(result, byref(name))
+            raise DriverError(f"{function}: {name.value.decode() if name.value else result}")
