@@ -1,10 +1,11 @@
 // One run of a program: its memory, its functions and globals, and the runtime.
 import { ElementsAttr, f64, type Operation, SymbolTables, symbolNameOf, type Type } from "@mountain-goat/ir-core";
-import { llvm, memref } from "@mountain-goat/ir-core/dialects";
+import { gpu, llvm, memref } from "@mountain-goat/ir-core/dialects";
 import { type Host, PortableRuntime } from "@mountain-goat/runtime/portable";
 import { datumOf, elementsOf } from "./constants.ts";
 import { denseDescriptor, writeElements } from "./descriptor.ts";
 import { externalFunction } from "./externals.ts";
+import { RaceDetector } from "./gpu/races.ts";
 import { Layouts } from "./layout.ts";
 import { type Allocation, Memory, type Pointer } from "./memory.ts";
 import { type Callee, type Code, Thread } from "./thread.ts";
@@ -14,6 +15,7 @@ import { type Datum, Fault, product } from "./values.ts";
 export class Machine {
   readonly memory = new Memory();
   readonly layouts = new Layouts(this.memory);
+  readonly races = new RaceDetector();
   readonly runtime: PortableRuntime;
   private steps = 0;
   private readonly decoder = new TextDecoder();
@@ -41,9 +43,13 @@ export class Machine {
     this.host.stdout(this.decoder.decode(Uint8Array.of(byte), { stream: true }));
   }
 
-  symbol(user: Operation, name: string): Operation {
-    const symbol = this.symbols.lookup(user, name);
-    if (!symbol) throw new Fault(`there is no symbol '${name}'`);
+  /** Each further name is looked up inside the symbol before it. */
+  symbol(user: Operation, name: string, ...nested: string[]): Operation {
+    const symbol = nested.reduce(
+      (table, each) => table && this.symbols.of(table).lookup(each),
+      this.symbols.lookup(user, name),
+    );
+    if (!symbol) throw new Fault(`there is no symbol '${[name, ...nested].join("::")}'`);
     return symbol;
   }
 
@@ -52,6 +58,8 @@ export class Machine {
     const known = this.addresses.get(symbol);
     if (known) return known;
     const pointer = this.memory.allocate(this.sizeOf(symbol), "global", symbol);
+    // Either side may be the first to ask for it, and it is initialised then.
+    pointer.block.side = "both";
     this.addresses.set(symbol, pointer);
     if (!memref.Global.is(symbol) && !llvm.Global.is(symbol)) this.functions.set(pointer.block, this.define(symbol));
     else if (this.uninitialised.push(() => this.initialise(symbol, pointer)) === 1) {
@@ -106,6 +114,7 @@ export class Machine {
       writeElements(this, denseDescriptor(pointer, [value.length]), value.type.elementType, elementsOf(value), op);
     else if (!value && (!global || global.linkage === "external"))
       throw new Fault(`the global '${symbolNameOf(op)}' is defined elsewhere, and the interpreter links nothing`);
+    block.side = gpu.Module.is(op.parentOp) ? "device" : "host";
     block.isConstant = (global ?? memref.Global.view(op)).constant;
   }
 }

@@ -12,7 +12,13 @@ export class OutOfMemory extends Error {
   }
 }
 
-export type Lifetime = "heap" | "stack" | "global";
+/** `device` is a GPU's heap, and `shared` belongs to one block of its threads. */
+export type Lifetime = "heap" | "stack" | "global" | "device" | "shared";
+
+/** Who makes an access, or who may. */
+export type Side = "host" | "device" | "both";
+
+const isFreedByHand = (lifetime: Lifetime): boolean => lifetime === "heap" || lifetime === "device";
 
 const NO_BYTES = new DataView(new ArrayBuffer(0));
 
@@ -21,6 +27,7 @@ export class Allocation {
   view: DataView;
   releasedBy: Operation | undefined = undefined;
   isConstant = false;
+  side: Side = "host";
 
   constructor(
     readonly address: number,
@@ -89,7 +96,7 @@ const MOST_LEAKS_SHOWN = 20;
 function strayAccess(block: Allocation, offset: number, length: number, access: Access): Fault {
   const { madeBy, releasedBy, lifetime, origin } = block;
   if (!madeBy) return new Fault(`${access} through a ${Math.abs(offset) < GAP ? "null" : "wild"} pointer`);
-  if (releasedBy && lifetime === "heap")
+  if (releasedBy && isFreedByHand(lifetime))
     return new Fault(`use after free: a ${access} of ${length} bytes`, origin, note(releasedBy.location, "freed here"));
   if (releasedBy)
     return new Fault(
@@ -107,6 +114,7 @@ function strayAccess(block: Allocation, offset: number, length: number, access: 
 export class Memory {
   /** Sees every valid access. */
   watcher: ((block: Allocation, offset: number, length: number, access: Access, op: Operation) => void) | undefined;
+  private side: Side = "host";
   /** In the order of their addresses. */
   private blocks: Allocation[] = [];
   private sweepAt = 2 * DEAD_REMEMBERED;
@@ -116,15 +124,25 @@ export class Memory {
     if (!(size >= 0 && size <= LARGEST_BLOCK)) throw new OutOfMemory(size);
     if (this.blocks.length >= this.sweepAt) this.forgetOldBlocks();
     const block = new Allocation(this.nextAddress, size, lifetime, op);
+    block.side = lifetime === "device" || lifetime === "shared" ? "device" : this.side;
     this.nextAddress += (Math.ceil(size / GAP) + 1) * GAP;
     this.blocks.push(block);
     return new Pointer(block, 0);
   }
 
-  free({ block, offset, address }: Pointer, op: Operation): void {
+  /** Takes the accesses that `work` makes as coming from that side. */
+  as(side: Side, work: () => void): void {
+    const outer = this.side;
+    this.side = side;
+    work();
+    this.side = outer;
+  }
+
+  free({ block, offset, address }: Pointer, op: Operation, from: Lifetime = "heap"): void {
     if (address === 0) return;
     if (!block.madeBy) throw new Fault("free of a wild pointer");
-    if (block.lifetime !== "heap") throw new Fault(`free of ${block.lifetime} memory`, block.origin);
+    if (block.lifetime !== from)
+      throw new Fault(`${from === "device" ? "device " : ""}free of ${block.lifetime} memory`, block.origin);
     if (block.releasedBy)
       throw new Fault("double free", block.origin, note(block.releasedBy.location, "first freed here"));
     if (offset !== 0) throw new Fault(`free of a pointer to byte ${offset} of a block`, block.origin);
@@ -136,6 +154,8 @@ export class Memory {
     const isInside = offset >= 0 && offset + length <= block.size;
     if (!isInside || block.releasedBy || (block.isConstant && access === "write"))
       throw strayAccess(block, offset, length, access);
+    if (block.side !== this.side && block.side !== "both" && this.side !== "both")
+      throw new Fault(`${this.side} access to ${block.side} memory: a ${access} of ${length} bytes`, block.origin);
     this.watcher?.(block, offset, length, access, op);
   }
 
@@ -182,20 +202,20 @@ export class Memory {
     return decodeText(this.string(pointer, op));
   }
 
-  /** One error for each op that has made blocks which are still on the heap. */
+  /** One error for each op that has made blocks which are still on a heap. */
   expectNoLeaks(): void {
-    const leaks = new Map<Operation | undefined, { count: number; bytes: number }>();
+    const leaks = new Map<Operation | undefined, { count: number; bytes: number; lifetime: Lifetime }>();
     for (const { lifetime, releasedBy, madeBy, size } of this.blocks) {
-      if (lifetime !== "heap" || releasedBy) continue;
+      if (!isFreedByHand(lifetime) || releasedBy) continue;
       const { count = 0, bytes = 0 } = leaks.get(madeBy) ?? {};
-      leaks.set(madeBy, { count: count + 1, bytes: bytes + size });
+      leaks.set(madeBy, { count: count + 1, bytes: bytes + size, lifetime });
     }
     if (leaks.size === 0) return;
     throw new DiagnosticError(
-      [...leaks].slice(0, MOST_LEAKS_SHOWN).map(([op, { count, bytes }]) => ({
+      [...leaks].slice(0, MOST_LEAKS_SHOWN).map(([op, { count, bytes, lifetime }]) => ({
         severity: "error",
         location: op?.location,
-        message: `memory leak: ${bytes} bytes${count > 1 ? ` in ${count} blocks` : ""} allocated here are never freed`,
+        message: `${lifetime === "device" ? "device " : ""}memory leak: ${bytes} bytes${count > 1 ? ` in ${count} blocks` : ""} allocated here are never freed`,
       })),
     );
   }

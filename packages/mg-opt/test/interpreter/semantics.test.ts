@@ -25,10 +25,13 @@ const SEEDED = { seed: 1, numRuns: 2000 };
 
 test("every op has semantics, but for those that are never run", () => {
   const { ops } = standardRegistry();
-  const lacking = [...ops.keys()].filter((name) => !name.startsWith("gpu.") && !SEMANTICS.has(name));
+  const lacking = [...ops.keys()].filter((name) => !SEMANTICS.has(name));
   expect(lacking.sort()).toEqual([
     "builtin.module",
     "func.func",
+    "gpu.func",
+    "gpu.module",
+    "gpu.module_end",
     "llvm.func",
     "llvm.mlir.global",
     "memref.global",

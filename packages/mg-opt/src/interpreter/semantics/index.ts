@@ -6,6 +6,7 @@ import { ARITH, INDEX, MATH, UB } from "./arith.ts";
 import { BUILTIN } from "./builtin.ts";
 import { CF, FUNC, SCF } from "./control.ts";
 import { declaredSemantics } from "./declared.ts";
+import { GPU } from "./gpu.ts";
 import { LLVM } from "./llvm.ts";
 import { MEMREF } from "./memref.ts";
 import { MG } from "./mg.ts";
@@ -14,7 +15,7 @@ import { VECTOR } from "./vector.ts";
 
 /** By the op's name. */
 export const SEMANTICS: ReadonlyMap<string, Semantics> = new Map(
-  [BUILTIN, FUNC, CF, SCF, AFFINE, ARITH, MATH, INDEX, UB, MEMREF, VECTOR, TENSOR, MG, LLVM].flat(),
+  [BUILTIN, FUNC, CF, SCF, AFFINE, ARITH, MATH, INDEX, UB, MEMREF, VECTOR, TENSOR, MG, GPU, LLVM].flat(),
 );
 
 /** It is a fault only if it is reached. */

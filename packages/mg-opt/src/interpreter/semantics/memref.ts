@@ -36,8 +36,8 @@ export function sizeOfAxis(shape: readonly number[], axis: number): number {
   return shape[axis];
 }
 
-function allocate(
-  { result, dynamicSizes }: OpView<typeof memref.Alloc>,
+export function allocate(
+  { result, dynamicSizes }: Pick<OpView<typeof memref.Alloc>, "result" | "dynamicSizes">,
   t: Translator,
   take: (bytes: number, thread: Thread) => Pointer,
 ): void {
