@@ -13,6 +13,8 @@ import { fusePass } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
 import { generateGpuKernelsPass } from "./gpu/kernels/generate-kernels.ts";
+import { keepOnDevicePass } from "./gpu/place/keep-on-device.ts";
+import { moveBuffersToDevicePass } from "./gpu/place/move-buffers.ts";
 import { viewOpGraph } from "./inspect/op-graph.ts";
 import { printOpStats } from "./inspect/op-stats.ts";
 import { generateLoopsPass } from "./kernels/generate-loops.ts";
@@ -76,6 +78,8 @@ export const PASS_GROUPS: PassGroups = {
     outlineParallelPass,
     declareArgumentsPass,
     wrapMainPass,
+    keepOnDevicePass,
+    moveBuffersToDevicePass,
   ],
 
   "Passes for experiments on the plain lowering": [

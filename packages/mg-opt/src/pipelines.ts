@@ -4,6 +4,8 @@ import { autodiffPass } from "./autodiff/autodiff.ts";
 import { fusePass, LONG_BLOCK } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
+import { keepOnDevicePass } from "./gpu/place/keep-on-device.ts";
+import { moveBuffersToDevicePass } from "./gpu/place/move-buffers.ts";
 import { generateLoopsPass } from "./kernels/generate-loops.ts";
 import { planMemoryPass } from "./memory/plan-memory.ts";
 import { tabulateCallsPass } from "./memory/tabulate-calls.ts";
@@ -34,7 +36,7 @@ const exact = (): Step[] => [
   ...FINISH,
 ];
 
-const vectorised = (cpu: string): Step[] => [
+const TENSOR_STEPS = [
   // Exported functions get entry points, so that the rest may be inlined or dropped.
   step(sealSymbolsPass),
   // Now, while a program that computes nothing can still be told from lowered code.
@@ -49,6 +51,10 @@ const vectorised = (cpu: string): Step[] => [
   // Normalising asks for sizes of computed tensors, which would keep those tensors out of kernels.
   step(specializeShapesPass),
   step(tensorCse),
+];
+
+const vectorised = (cpu: string): Step[] => [
+  ...TENSOR_STEPS,
   step(fusePass),
   // From here on, the time to compile follows the number of distinct kernels, not the length of the program.
   step(shareKernelsPass),
@@ -58,6 +64,25 @@ const vectorised = (cpu: string): Step[] => [
 ];
 
 const threaded = (cpu: string): Step[] => [...vectorised(cpu), step(outlineParallelPass), ...FINISH];
+
+export const DEVICES = ["cpu", "cuda"] as const;
+
+/** A level with `--device=cuda`. At -O0 nothing is inlined, and each op is a kernel. */
+export const gpuSteps = (level: string): Step[] => [
+  ...TENSOR_STEPS.filter((each) => level !== "O0" || !("pass" in each) || each.pass !== inlineTensorCodePass),
+  step(keepOnDevicePass),
+  // As after normalising.
+  step(specializeShapesPass),
+  step(tensorCse),
+  step(fusePass, { ...(level === "O0" && { maxOps: 1 }) }),
+  step(shareKernelsPass),
+  step(planMemoryPass, { device: true }),
+  step(tabulateCallsPass),
+  // The host's share: checks, input and output, and the C interface.
+  step(convertMgToAffinePass),
+  step(moveBuffersToDevicePass),
+  step(wrapMainPass),
+];
 
 /** A level with `--profile`. The kernels are settled by then, and their tensors still say what work they do. */
 export const profiled = (steps: readonly Step[]): Step[] =>

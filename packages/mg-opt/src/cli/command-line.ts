@@ -3,13 +3,14 @@ import { optionFlag, type Pass, type PrintOptions, parsePipeline, parseStep, typ
 import { type ChunkOptions, filterCommandLine, UsageError, withChunkOptions } from "@mountain-goat/ir-core/tool";
 import manifest from "../../package.json" with { type: "json" };
 import { familyOf, unknownCpu } from "../kernels/target.ts";
-import { LEVELS, profiled } from "../pipelines.ts";
+import { DEVICES, gpuSteps, LEVELS, profiled } from "../pipelines.ts";
 import { CHECKING_OPTIONS, type CheckingOptions } from "./checking.ts";
 
 type Text = string | string[];
 
 export interface Options extends ChunkOptions, CheckingOptions {
   cpu: Text;
+  device: Text;
   passPipeline: Text;
   dumpPassPipeline: boolean;
   verifyEach: Text;
@@ -42,6 +43,7 @@ export interface Options extends ChunkOptions, CheckingOptions {
 const OPTIONS = [
   ["-p, --pass-pipeline <text>", "The passes as one text: builtin.module(func.func(cse),inline)"],
   ["--cpu <name>", "The processor to tune for; the host by default"],
+  ["--device <name>", "Where -O0 to -O3 put the tensors: cpu, the default, or cuda"],
   ["--profile", "Add --mg-profile to -O0 to -O3, in its place"],
   ["--dump-pass-pipeline", "List the passes on standard error before running them"],
   ["--verify-each [boolean]", "Verify the IR after every pass, as is the default; if false, only after the last"],
@@ -121,9 +123,18 @@ function chosenCpu(given: string = "native"): string {
   return cpu;
 }
 
+function isForGpu({ device: given, profile }: Partial<Options>): boolean {
+  const device = lastOf(given) ?? "cpu";
+  if (!DEVICES.some((known) => known === device))
+    throw new UsageError(`--device takes ${DEVICES.join(" or ")}, not '${device}'`);
+  if (device !== "cpu" && profile) throw new UsageError(`--profile cannot be used with --device=${device}`);
+  return device !== "cpu";
+}
+
 /** `flags` are those of passes and levels, in order. */
 export function stepsOf(flags: readonly string[], options: Partial<Options>, known: ReadonlyMap<string, Pass>): Step[] {
   const cpu = chosenCpu(lastOf(options.cpu));
+  const forGpu = isForGpu(options);
   const forCpu = (pass: Pass): Pass =>
     pass.options?.cpu ? { ...pass, options: { ...pass.options, cpu: { ...pass.options.cpu, initial: cpu } } } : pass;
   const passes = new Map([...known].map(([name, pass]) => [name, forCpu(pass)]));
@@ -137,7 +148,7 @@ export function stepsOf(flags: readonly string[], options: Partial<Options>, kno
     const [name, settings = ""] = flag.replace(/^-+/, "").split(/=(.*)/s);
     const pass = passes.get(name);
     if (pass) return [parseStep(pass, settings)];
-    const steps = LEVELS[name].steps(cpu);
+    const steps = forGpu ? gpuSteps(name) : LEVELS[name].steps(cpu);
     return options.profile ? profiled(steps) : steps;
   });
 }

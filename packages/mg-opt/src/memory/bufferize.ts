@@ -157,7 +157,7 @@ function lowerBlock(
       return true;
     }
     const [isReplaced, after] = [touchesTensors(op) || IO_LOWERINGS.has(op.definition), Builder.after(op)];
-    if (isReplaced) loweringFor(op)(op, context());
+    if (isReplaced) (options.overrides?.get(op.definition) ?? loweringFor(op))(op, context());
     else for (const inner of blocksOf(op)) lowerNested(inner);
     buffers.release(op, after);
     return isReplaced;

@@ -14,10 +14,10 @@ import { CACHE_LINE_BYTES } from "../emit/buffers.ts";
 import { ownName } from "../tensors/seal-symbols.ts";
 import { constantGlobal } from "./module-buffers.ts";
 
-/** The contents of a constant that stage 2 made. */
-function contentsOf(op: Operation | undefined): DenseElementsAttr | undefined {
+/** The contents of a constant that stage 2 made, or of a pool of them. */
+export function contentsOf(op: Operation | undefined, stems = ["constant", "pool"]): DenseElementsAttr | undefined {
   const global = memref.Global.match(op);
-  const isOurs = global?.constant && global.sym_name.startsWith(ownName("constant"));
+  const isOurs = global?.constant && stems.some((stem) => global.sym_name.startsWith(ownName(stem)));
   return isOurs && global.initial_value instanceof DenseElementsAttr ? global.initial_value : undefined;
 }
 
@@ -30,7 +30,7 @@ export function poolConstants(calls: readonly Operation[], symbols: SymbolTable)
   const offsets = new Map<DenseElementsAttr, number>();
   let size = 0;
   const reads = [...feeding].flatMap((op) => {
-    const contents = memref.GetGlobal.is(op) ? contentsOf(symbols.lookup(memref.GetGlobal.view(op).name)) : undefined;
+    const contents = memref.GetGlobal.is(op) ? contentsOf(symbols.lookup(memref.GetGlobal.view(op).name), ["constant"]) : undefined;
     if (!contents) return [];
     const offset = offsets.get(contents) ?? size;
     if (!offsets.has(contents)) size += contents.allBytes().length;

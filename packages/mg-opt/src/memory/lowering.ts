@@ -10,6 +10,8 @@ export interface BufferizeOptions {
   readonly matmulOrder?: MatmulOrder;
   /** By the name of the callee. */
   readonly conventions?: ReadonlyMap<string, Convention>;
+  /** By the definition of an op, what lowers it in place of the usual way. */
+  readonly overrides?: ReadonlyMap<unknown, Lowering>;
 }
 
 /** How a nested block ends. */

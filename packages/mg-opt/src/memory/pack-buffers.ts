@@ -18,19 +18,26 @@ const LARGEST_ON_STACK = 4096;
 const MOST_ON_STACK = 16;
 
 /** A buffer that is allocated and freed in one block. */
-interface Temporary {
+export interface Temporary {
   readonly alloc: Operation;
   readonly dealloc: Operation;
   readonly bytes: number;
 }
 
-function temporariesOf(allocs: readonly Operation[]): Temporary[] {
+export function temporariesOf(allocs: readonly Operation[]): Temporary[] {
   return allocs.flatMap((alloc) => {
     const [buffer] = alloc.results;
-    const count = elementCount((buffer.type as ShapedType).shape);
+    const { shape, elementType } = buffer.type as ShapedType;
+    const count = elementCount(shape);
     const dealloc = buffer.users.find((user) => memref.Dealloc.is(user) && user.block === alloc.block);
     return dealloc && isStatic(count)
-      ? [{ alloc, dealloc, bytes: Math.ceil((count * ELEMENT_BYTES) / CACHE_LINE_BYTES) * CACHE_LINE_BYTES }]
+      ? [
+          {
+            alloc,
+            dealloc,
+            bytes: Math.ceil((count * (elementType === i8 ? 1 : ELEMENT_BYTES)) / CACHE_LINE_BYTES) * CACHE_LINE_BYTES,
+          },
+        ]
       : [];
   });
 }
@@ -40,7 +47,11 @@ function replace({ alloc, dealloc }: Temporary, buffer: Value): void {
   alloc.replaceWith([buffer]);
 }
 
-function placeInArena(owner: Operation, temporaries: readonly Temporary[]): void {
+/** Places at which no two that are in use at once overlap, and the size of the whole. */
+export function layOut(
+  owner: Operation,
+  temporaries: readonly Temporary[],
+): { offsets: Map<Temporary, number>; size: number } {
   const events = new Map(
     temporaries.flatMap((temporary) => [temporary.alloc, temporary.dealloc].map((op) => [op, temporary] as const)),
   );
@@ -51,8 +62,13 @@ function placeInArena(owner: Operation, temporaries: readonly Temporary[]): void
     if (temporary?.alloc === op) offsets.set(temporary, layout.take(temporary.bytes));
     else if (temporary) layout.giveBack(offsets.get(temporary) ?? 0, temporary.bytes);
   });
+  return { offsets, size: layout.size };
+}
+
+function placeInArena(owner: Operation, temporaries: readonly Temporary[]): void {
+  const { offsets, size } = layOut(owner, temporaries);
   const entry = Builder.atStart(owner.regions[0].entry);
-  const source = entry.value(memref.Alloc, { result: memrefType([layout.size], i8) });
+  const source = entry.value(memref.Alloc, { result: memrefType([size], i8) });
   const shifts = new Map([...new Set(offsets.values())].map((offset) => [offset, arith.indexConstant(entry, offset)]));
   for (const [temporary, offset] of offsets) {
     const { alloc } = temporary;
@@ -71,11 +87,11 @@ function placeInArena(owner: Operation, temporaries: readonly Temporary[]): void
 }
 
 /** `allocs` are those of the function that may be moved. */
-export function packBuffers(owner: Operation, allocs: readonly Operation[]): void {
+export function packBuffers(owner: Operation, allocs: readonly Operation[], { useStack = true } = {}): void {
   const { entry } = owner.regions[0];
   const temporaries = temporariesOf(allocs);
   const small = temporaries.filter(({ bytes }) => bytes <= LARGEST_ON_STACK);
-  const stacked = new Set(small.length <= MOST_ON_STACK ? small : []);
+  const stacked = new Set(useStack && small.length <= MOST_ON_STACK ? small : []);
   for (const temporary of stacked) {
     const { location, results } = temporary.alloc;
     replace(

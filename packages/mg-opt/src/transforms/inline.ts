@@ -51,10 +51,13 @@ function callGraph(module: Operation): Map<string, Node> {
 }
 
 /** Visits each function after those that it calls, and says of each whether a call leads back to it. */
-function visitCalleesFirst(nodes: Iterable<Node>, visit: (node: Node, closesCycle: boolean) => void): void {
-  const [seen, open, cyclic] = [new Set<Node>(), new Set<Node>(), new Set<Node>()];
-  const path: { node: Node; next: number }[] = [];
-  const enter = (node: Node): void => {
+export function visitCalleesFirst<N extends { readonly callees: readonly N[] }>(
+  nodes: Iterable<N>,
+  visit: (node: N, closesCycle: boolean) => void,
+): void {
+  const [seen, open, cyclic] = [new Set<N>(), new Set<N>(), new Set<N>()];
+  const path: { node: N; next: number }[] = [];
+  const enter = (node: N): void => {
     if (open.has(node)) cyclic.add(node);
     if (seen.has(node)) return;
     seen.add(node);

@@ -1,0 +1,94 @@
+// A kernel cannot stop the program. So what an op must check of each element becomes a reduction, which the host judges.
+
+import type { Value } from "@mountain-goat/ir-core";
+import { Builder, type Operation, type OpView } from "@mountain-goat/ir-core";
+import { mg, scf } from "@mountain-goat/ir-core/dialects";
+import { Emitter } from "../../emit/emitter.ts";
+import type { Index } from "../../emit/index-math.ts";
+import { castTo, reduce, resize, shaped } from "../../tensors/build.ts";
+
+const apply = (b: Builder, definition: typeof mg.Add, lhs: mg.Tensor, rhs: mg.Tensor | number): mg.Tensor =>
+  b.create(definition, { lhs, rhs: typeof rhs === "number" ? mg.scalarConstant(b, rhs) : rhs, result: lhs.type })
+    .result;
+
+const flatten = (b: Builder, value: mg.Tensor): mg.Tensor =>
+  value.type.rank === 1 ? value : resize(b, mg.Reshape, value, [mg.extentsOf(value)]);
+
+const asScalar = (b: Builder, value: mg.Tensor): mg.Tensor => resize(b, mg.Reshape, value, []);
+
+/** Fails as an index on the host does. */
+function checkIndex(b: Builder, index: mg.Tensor, size: Value): void {
+  const place = b.value(mg.Position, { input: b.value(mg.ToIndex, { input: index, what: "an index" }), size });
+  // This always holds. Without a user, the two checks above could be dropped.
+  b.create(mg.CheckAtMost, { first: place, second: size, message: "an index is outside its axis" });
+}
+
+/** One count says whether all is well. Only if it is not do we look for the first bad index. */
+function checkIndices(b: Builder, given: mg.Tensor, size: Value): void {
+  const indices = flatten(b, given);
+  const { type } = indices;
+  const end = b.create(mg.FromIndex, { input: size }).result as mg.Tensor;
+  const start = b.create(mg.Neg, { input: end, result: end.type }).result;
+  const faultsIn = (at: Builder): mg.Tensor =>
+    [
+      apply(at, mg.Ne, at.create(mg.Floor, { input: indices, result: type }).result, indices),
+      apply(at, mg.Lt, indices, start),
+      apply(at, mg.Ge, indices, end),
+    ].reduce((lhs, rhs) => apply(at, mg.Or, lhs, rhs));
+  const isFaulty = b.value(mg.IsTrue, { input: asScalar(b, reduce(b, faultsIn(b), 0, "sum")) });
+  scf.buildIf(b, isFaulty, [], (inner) => {
+    const places = inner.create(mg.Where, {
+      condition: faultsIn(inner),
+      lhs: resize(inner, mg.Iota, undefined, mg.extentsOf(indices)),
+      rhs: mg.scalarConstant(inner, Number.POSITIVE_INFINITY),
+      result: type,
+    }).result;
+    const first = inner.value(mg.ToIndex, { input: asScalar(inner, reduce(inner, places, 0, "min")), what: "a place" });
+    const bad = inner.create(mg.Slice, { input: indices, offsets: [first], sizes: [], result: mg.tensorOf([1]) });
+    checkIndex(inner, asScalar(inner, bad.result), size);
+    return [];
+  });
+}
+
+function firstSize(b: Builder, input: mg.Tensor): Value {
+  const { type, sizes } = shaped(b, mg.extentsOf(input).slice(0, 1));
+  return sizes[0] ?? new Emitter(b).index.value(type.shape[0] as Index);
+}
+
+const withLeadingOne = (b: Builder, value: mg.Tensor): mg.Tensor =>
+  resize(b, mg.Reshape, value, [1, ...mg.extentsOf(value)]);
+
+/** Checks the indices of an `mg.take` or an `mg.add_at`, and makes a lone index a vector, which a kernel can read. */
+function guardIndexing(op: Operation): void {
+  const b = Builder.before(op);
+  const [input, indices, values] = op.operands as mg.Tensor[];
+  const size = firstSize(b, input);
+  if (indices.type.rank > 0) {
+    checkIndices(b, indices, size);
+    return;
+  }
+  checkIndex(b, indices, size);
+  const list = withLeadingOne(b, indices);
+  if (values) {
+    op.setOperands([input, list, withLeadingOne(b, values)]);
+    return;
+  }
+  const result = op.results[0] as mg.Tensor;
+  const taken = b.value(mg.Take, { input, indices: list, result: mg.tensorOf([1, ...result.type.shape]) });
+  const extents = result.type.shape.map((known, axis) => (known === "?" ? mg.extentsOf(input)[axis + 1] : known));
+  op.replaceWith([castTo(b, resize(b, mg.Reshape, taken, extents), result)]);
+}
+
+function assertOnce({ op, input }: OpView<typeof mg.Assert>): void {
+  const b = Builder.before(op);
+  const zeros = reduce(b, apply(b, mg.Eq, flatten(b, input), 0), 0, "sum");
+  op.setOperands([asScalar(b, apply(b, mg.Eq, zeros, 0))]);
+}
+
+export function reduceChecks(owner: Operation): void {
+  for (const op of owner.descendants()) {
+    const assertion = mg.Assert.match(op);
+    if (assertion && assertion.input.type.rank > 0) assertOnce(assertion);
+    else if (mg.Take.is(op) || mg.AddAt.is(op)) guardIndexing(op);
+  }
+}
