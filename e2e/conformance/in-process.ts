@@ -53,4 +53,3 @@ export function faultsAfter(name, stages) {
     );
   });
 }
-

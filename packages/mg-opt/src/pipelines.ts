@@ -4,6 +4,7 @@ import { autodiffPass } from "./autodiff/autodiff.ts";
 import { fusePass, LONG_BLOCK } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
+import { generateGpuKernelsPass } from "./gpu/kernels/generate-kernels.ts";
 import { keepOnDevicePass } from "./gpu/place/keep-on-device.ts";
 import { moveBuffersToDevicePass } from "./gpu/place/move-buffers.ts";
 import { generateLoopsPass } from "./kernels/generate-loops.ts";
@@ -78,6 +79,7 @@ export const gpuSteps = (level: string): Step[] => [
   step(shareKernelsPass),
   step(planMemoryPass, { device: true }),
   step(tabulateCallsPass),
+  step(generateGpuKernelsPass),
   // The host's share: checks, input and output, and the C interface.
   step(convertMgToAffinePass),
   step(moveBuffersToDevicePass),

@@ -30,7 +30,9 @@ export function poolConstants(calls: readonly Operation[], symbols: SymbolTable)
   const offsets = new Map<DenseElementsAttr, number>();
   let size = 0;
   const reads = [...feeding].flatMap((op) => {
-    const contents = memref.GetGlobal.is(op) ? contentsOf(symbols.lookup(memref.GetGlobal.view(op).name), ["constant"]) : undefined;
+    const contents = memref.GetGlobal.is(op)
+      ? contentsOf(symbols.lookup(memref.GetGlobal.view(op).name), ["constant"])
+      : undefined;
     if (!contents) return [];
     const offset = offsets.get(contents) ?? size;
     if (!offsets.has(contents)) size += contents.allBytes().length;
