@@ -28,6 +28,7 @@ import { commandLine, lastOf, type Options, printOptionsOf, stepsOf } from "./cl
 import { Looking } from "./cli/looking.ts";
 import { blamePlugin, loadPlugin, pluginFilesIn } from "./cli/plugins.ts";
 import { runReproducibly } from "./cli/reproducer-file.ts";
+import { withPtx } from "./gpu/lowering/lower-host.ts";
 import { takeReproducer } from "./inspect/reproducer.ts";
 import { verifyRoundTrip } from "./inspect/round-trip.ts";
 import { PASS_GROUPS, type PassGroups, passesByName } from "./passes.ts";
@@ -69,6 +70,8 @@ async function main(reporter: Reporter, pluginFiles: readonly string[]): Promise
   if (options.runReproducer && steps.length > 0)
     throw new UsageError("--run-reproducer takes its passes from the input");
   const source = await readInput(line.input);
+  const ptxFile = lastOf(options.ptx);
+  const ptx = ptxFile === undefined ? undefined : (await readInput(ptxFile)).text;
   const looking = new Looking(options, passes, printOptions, log);
   const file = lastOf(options.mlirPassPipelineCrashReproducer);
   const flags = [
@@ -80,7 +83,7 @@ async function main(reporter: Reporter, pluginFiles: readonly string[]): Promise
 
   const transform = (chunk: Chunk, report: (diagnostic: Diagnostic) => void): string => {
     const parseOptions = { ...chunk, registry, allowUnregistered: options.allowUnregisteredDialect };
-    const parse = (): Operation => parseModule(chunk.text, parseOptions);
+    const parse = (): Operation => withPtx(parseModule(chunk.text, parseOptions), ptx);
     const module = looking.timed("Parser", parse);
     looking.timed("Verifier", () => verify(module));
     if (options.verifyRoundtrip) verifyRoundTrip(module, parseOptions);

@@ -13,6 +13,9 @@ import { fusePass } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
 import { generateGpuKernelsPass } from "./gpu/kernels/generate-kernels.ts";
+import { extractKernelsPass } from "./gpu/lowering/extract-kernels.ts";
+import { lowerGpuHostPass } from "./gpu/lowering/lower-host.ts";
+import { convertGpuToNvvm } from "./gpu/lowering/to-nvvm.ts";
 import { keepOnDevicePass } from "./gpu/place/keep-on-device.ts";
 import { moveBuffersToDevicePass } from "./gpu/place/move-buffers.ts";
 import { viewOpGraph } from "./inspect/op-graph.ts";
@@ -118,6 +121,8 @@ export const PASS_GROUPS: PassGroups = {
     reconcileUnrealizedCasts,
     ensureDebugScopes,
   ],
+
+  "Stage 3 passes for a GPU": [convertGpuToNvvm, extractKernelsPass, lowerGpuHostPass],
 };
 
 export const passesByName = (groups: PassGroups = PASS_GROUPS): Map<string, Pass> =>

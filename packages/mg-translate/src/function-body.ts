@@ -3,9 +3,10 @@ import { inlineText } from "./constants.ts";
 import { INSTRUCTIONS, type Scope } from "./instructions.ts";
 import { INTRINSICS } from "./intrinsics.ts";
 import { LIBM_CALLS } from "./libm.ts";
+import { NVVM_INTRINSICS } from "./nvvm.ts";
 import { typeText } from "./spelling.ts";
 
-const SPELLINGS = new Map([...INSTRUCTIONS, ...INTRINSICS, ...LIBM_CALLS]);
+const SPELLINGS = new Map([...INSTRUCTIONS, ...INTRINSICS, ...LIBM_CALLS, ...NVVM_INTRINSICS]);
 
 export type ModuleScope = Pick<Scope, "metadata" | "declareIntrinsic">;
 

@@ -11,6 +11,10 @@ const PREFIX = "llvm.intr.";
 /** `overloads` are the values whose types become part of the intrinsic's name. */
 function callIntrinsic(op: Operation, scope: Scope, overloads: readonly Value[], args: readonly Argument[]): string {
   const name = ["llvm", op.name.slice(PREFIX.length), ...typesOf(overloads).map(mangledType)].join(".");
+  return callNamed(op, scope, name, args);
+}
+
+export function callNamed(op: Operation, scope: Scope, name: string, args: readonly Argument[]): string {
   const callee = `${resultText(typesOf(op.results))} @${name}`;
   const types = args.map((each) => typeText(each instanceof Value ? each.type : each[0]));
   scope.declareIntrinsic(name, `declare ${callee}(${types.join(", ")})`);

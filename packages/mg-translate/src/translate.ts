@@ -3,6 +3,7 @@ import { builtin, llvm } from "@mountain-goat/ir-core/dialects";
 import { bodyText, type ModuleScope } from "./function-body.ts";
 import { LineTables } from "./line-tables.ts";
 import { MetadataTable } from "./metadata.ts";
+import { kernelAnnotations } from "./nvvm.ts";
 import { functionHeader, globalText } from "./symbols.ts";
 import { expectLowered } from "./unlowered.ts";
 
@@ -72,6 +73,7 @@ export function translatePart(
     functions.join("\n\n"),
     [...intrinsics.values()].join("\n"),
     lineTables.roots,
+    kernelAnnotations(ops, metadata),
     metadata.definitions(),
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n`;

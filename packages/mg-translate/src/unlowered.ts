@@ -1,9 +1,11 @@
 import { fail, note, type Operation } from "@mountain-goat/ir-core";
-import { builtin, llvm } from "@mountain-goat/ir-core/dialects";
+import { builtin, llvm, nvvm } from "@mountain-goat/ir-core/dialects";
 
 /** The first pattern that matches an op's name gives the flag of mg-opt that lowers it. */
 const LOWERING_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/^(mg|tensor)\./, "--convert-mg-to-affine"],
+  [/^gpu\.(module|alloc|dealloc|memcpy|launch_func)$/, "--mg-lower-gpu-host"],
+  [/^gpu\./, "--convert-gpu-to-nvvm"],
   [/^affine\./, "--lower-affine"],
   [/^scf\./, "--convert-scf-to-cf"],
   [/^math\.(tan|tanh|atan2|erf)$/, "--convert-math-to-libm"],
@@ -20,7 +22,7 @@ const LOWERING_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/^builtin\.unrealized_conversion_cast$/, "--reconcile-unrealized-casts"],
 ];
 
-const LLVM_OPS = new Set(llvm.dialect.ops);
+const LLVM_OPS = new Set([...llvm.dialect.ops, ...nvvm.dialect.ops]);
 
 /** Fails on an op of another dialect. A cast is blamed last, since any other such op keeps casts around it. */
 export function expectLowered(roots: readonly Operation[]): void {

@@ -10,6 +10,7 @@ import { fmt } from "./commands/fmt.ts";
 import { lib } from "./commands/lib.ts";
 import { lsp } from "./commands/lsp.ts";
 import { mlir } from "./commands/mlir.ts";
+import { ptx } from "./commands/ptx.ts";
 import { run } from "./commands/run.ts";
 import type { Subcommand } from "./commands/subcommand.ts";
 import { complete } from "./completion/complete.ts";
@@ -19,7 +20,7 @@ import { WORD_OPTIONS } from "./options.ts";
 import { CommandFailure } from "./pipe.ts";
 
 const SUBCOMMANDS = new Map(
-  Object.entries({ run, build, lib, mlir, check, fmt, explore, flags, doctor, lsp, completions }),
+  Object.entries({ run, build, lib, mlir, ptx, check, fmt, explore, flags, doctor, lsp, completions }),
 );
 
 /** The command line of these subcommands alone, since an option's meaning depends on which has been given. */

@@ -1,7 +1,7 @@
 // Every option, once: its spelling and help, and what it means. A command lists those that it takes.
 import { UsageError } from "@mountain-goat/ir-core/tool";
 import { asPathWord } from "./input.ts";
-import { type Line, type OptionHelp, valueIn, valuesIn } from "./option-values.ts";
+import { choiceIn, type Line, type OptionHelp, valueIn, valuesIn } from "./option-values.ts";
 import { STAGE_TWO_OPTIONS, SWITCHES, stageTwoFlags } from "./stage-two.ts";
 import { cpuFor, type Target, targetNamed } from "./targets.ts";
 import { STAGE_NAMES, STAGES, type Swaps } from "./toolchain.ts";
@@ -10,6 +10,7 @@ export const TARGET_OPTIONS: readonly OptionHelp[] = [
   ["-O0, -O1, -O2, -O3", "-O2, the default, is the tuned path; -O0 is the plain lowering and exact arithmetic"],
   ["--cpu <name>", "The CPU to tune for and compile for; this machine's by default"],
   ["--target <triple>", "aarch64-linux-gnu or x86_64-linux-gnu; this machine's by default"],
+  ["--device <name>", "cpu or cuda; with cuda, tensors are kept and computed on an NVIDIA GPU"],
   ["-g", "Keep source lines, for gdb and perf"],
 ];
 
@@ -40,6 +41,7 @@ export interface Options {
   readonly target: Target;
   /** Undefined for the host. */
   readonly cpu?: string;
+  readonly usesGpu: boolean;
   /** The passes of stage 2, and the plugins that they need. */
   readonly stageTwo: readonly string[];
   readonly swaps: Swaps;
@@ -52,14 +54,15 @@ export interface Options {
   readonly verbose: boolean;
 }
 
-export function optionsIn(line: Line): Options {
+export function optionsIn(line: Line, device = choiceIn(line, "device", ["cpu", "cuda"])): Options {
   const valued = line.ordered.find((word) => word.includes("="));
   if (valued) throw new UsageError(`${valued.split("=")[0]} takes no value`);
   const target = targetNamed(valueIn(line, "target"));
   const level = Number(line.ordered.findLast((word) => word.startsWith("-O"))?.slice(2) ?? 2);
   return {
     level,
-    stageTwo: stageTwoFlags(line, level),
+    usesGpu: device === "cuda",
+    stageTwo: stageTwoFlags(line, level, device === "cuda"),
     target,
     cpu: cpuFor(target, valueIn(line, "cpu")),
     swaps: Object.fromEntries(STAGE_NAMES.map((name) => [name, valueIn(line, name)])),

@@ -1,5 +1,14 @@
 import { join } from "node:path";
-import { buildCpuCheck, buildRuntime, type Runtime, type RuntimeWorkshop } from "@mountain-goat/runtime/build";
+import {
+  buildCpuCheck,
+  buildCudaProbe,
+  buildCudaRuntime,
+  buildRuntime,
+  cudaLibraries,
+  type Runtime,
+  type RuntimeWorkshop,
+  systemLibraries,
+} from "@mountain-goat/runtime/build";
 import { Cache, cacheRoot } from "./cache.ts";
 import { digest, filesNamedIn, hostCpu } from "./keys.ts";
 import type { Options } from "./options.ts";
@@ -30,6 +39,20 @@ function workshopFor({ swaps, target }: Options, shelf: string, setting = ""): R
 
 /** The runtime, compiled now if need be. */
 export const compiledRuntime = (options: Options): Promise<Runtime> => buildRuntime(workshopFor(options, "runtime"));
+
+/** What the runtime has for the chosen device alone. */
+export const compiledDeviceRuntime = async (options: Options): Promise<string[]> =>
+  options.usesGpu ? [await buildCudaRuntime(workshopFor(options, "runtime"))] : [];
+
+export const compiledCudaProbe = (options: Options): Promise<string> => buildCudaProbe(workshopFor(options, "runtime"));
+
+/** All that an executable links. */
+export async function linkFlags(options: Options): Promise<string[]> {
+  const { object, runner } = await compiledRuntime(options);
+  return [object, runner, ...(await compiledDeviceRuntime(options)), "-Wl,--gc-sections", ...librariesFor(options)];
+}
+
+export const librariesFor = ({ usesGpu }: Options): string[] => [...systemLibraries, ...(usesGpu ? cudaLibraries : [])];
 
 /** As clang puts it for x86-64 and for AArch64. */
 const UNKNOWN_CPU = /unknown target CPU|unsupported argument '.*' to option '-mcpu='/;

@@ -33,9 +33,11 @@ function passesIn(line: Line, option: string): string[] {
 export const pluginFlags = (line: Line): string[] =>
   valuesIn(line, "plugin").flatMap((file) => ["--load-pass-plugin", asPathWord(file)]);
 
-export function stageTwoFlags(line: Line, level: number): string[] {
+export function stageTwoFlags(line: Line, level: number, usesGpu: boolean): string[] {
   const order = choiceIn(line, "matmulOrder", ["ijk", "ikj"]);
   const isExperiment = order !== undefined || valuesIn(line, "passes").length > 0;
+  if (isExperiment && usesGpu)
+    throw new UsageError("--passes and --matmul-order change the CPU's loops, so they cannot go with a GPU");
   const plain = [
     "--mg-autodiff",
     ...(line.options.profile ? ["--mg-profile"] : []),

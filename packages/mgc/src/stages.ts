@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { splitWords } from "@mountain-goat/ir-core/tool";
-import { type Runtime, systemLibraries } from "@mountain-goat/runtime/build";
+import { DEVICE_STAGES, HOST_STAGE, PTX_SUFFIX } from "./device.ts";
 import { asPathWord, type Input } from "./input.ts";
 import type { Options } from "./options.ts";
 import type { Command, Deliver, Step, Word, WorkFile } from "./plan.ts";
@@ -46,13 +46,6 @@ export const compileFlags = ({ level, debugInfo, target, cpu = "native" }: Optio
 const tunedFlags = ({ input, options: { level, stageTwo } }: Job): string[] =>
   input.firstStage === 1 && level > 0 && stageTwo.includes(`-O${level}`) ? ["-fno-unroll-loops"] : [];
 
-export const linkFlags = ({ object, runner }: Runtime): string[] => [
-  object,
-  runner,
-  "-Wl,--gc-sections",
-  ...systemLibraries,
-];
-
 export const userFlags = (): string[] => splitWords(process.env.MGC_CFLAGS ?? "");
 
 const DEBUG_INFO = "--mlir-print-debuginfo";
@@ -67,14 +60,23 @@ interface TextStage {
 }
 
 const TEXT_STAGES: readonly TextStage[] = [
-  { name: "front", suffix: ".mlir", flags: ({ isLibrary }) => [DEBUG_INFO, ...(isLibrary ? ["--lib"] : [])] },
+  {
+    name: "front",
+    suffix: ".mlir",
+    flags: ({ isLibrary, exportsToo }) => [
+      DEBUG_INFO,
+      ...(isLibrary ? ["--lib"] : []),
+      ...(exportsToo ? ["--export"] : []),
+    ],
+  },
   {
     name: "opt",
     suffix: ".affine.mlir",
-    flags: ({ options: { stageTwo, cpu } }, locations) => [
+    flags: ({ options: { stageTwo, cpu, usesGpu } }, locations) => [
       ...stageTwo,
       ...(stageTwo.filter((flag) => flag !== "--profile").length === 1 ? [VERIFY_ONCE] : []),
       ...(cpu ? [`--cpu=${cpu}`] : []),
+      ...(usesGpu ? ["--device=cuda"] : []),
       ...locations,
     ],
   },
@@ -90,6 +92,8 @@ export interface Job {
   readonly input: Input;
   readonly options: Options;
   readonly isLibrary?: boolean;
+  /** It has both `main` and what a library would export. */
+  readonly exportsToo?: boolean;
   /** For a reader of the last text that reports faults by their place in the source. */
   readonly keepsLocations?: boolean;
 }
@@ -119,37 +123,68 @@ interface Link {
   readonly command: Command;
   readonly product: WorkFile;
   readonly stdout?: WorkFile;
+  /** What it reads, where that is not what the link before it makes. */
+  readonly stdin?: WorkFile;
 }
 
-function textLinks(job: Job, lastStage: number): Link[] {
+function locationFlags({ input, options, keepsLocations }: Job, lastStage: number, name: StageName): string[] {
+  // Stage 2 turns the locations that a program reports into strings. Only foreign IR can be at fault after it.
+  const mayBeBlamed = input.firstStage === 2 && STAGES[name].number < lastStage;
+  return mayBeBlamed || options.debugInfo || keepsLocations ? [DEBUG_INFO] : [];
+}
+
+function plainLinks(job: Job, lastStage: number): Link[] {
   const { input, options } = job;
   // A debugger may run in any folder, and has only this name to find the source by.
   const source = options.debugInfo && !input.receive ? resolve(input.word) : input.word;
   return TEXT_STAGES.slice(input.firstStage - 1, lastStage).map(({ name, suffix, flags }, index) => {
-    // Stage 2 turns the locations that a program reports into strings. Only foreign IR can be at fault after it.
-    const mayBeBlamed = input.firstStage === 2 && STAGES[name].number < lastStage;
-    const locations = mayBeBlamed || options.debugInfo || job.keepsLocations ? [DEBUG_INFO] : [];
+    const locations = locationFlags(job, lastStage, name);
     const command = commandFor(name, options, [...(index === 0 ? [source] : []), ...flags(job, locations)]);
     return { command, product: workFile(input, suffix), stdout: workFile(input, suffix) };
   });
 }
 
-/** One pipe; or a stage at a time: for --time, and for --keep, so that all that came before a failure is kept. */
-function stepsOf(links: readonly Link[], { input: { receive }, options: { keep, time } }: Job): Step[] {
-  const pipe = (joined: readonly Link[], stdin = receive?.to): Step => ({
-    kind: "pipe",
-    commands: joined.map(({ command }) => command),
-    stdin,
-    stdout: joined.at(-1)?.stdout,
+/** From stage 2's output to the PTX. */
+function deviceLinks({ input, options }: Job, whole: WorkFile): Link[] {
+  const links = DEVICE_STAGES.map(({ name, suffix, flags }): Link => {
+    const command = commandFor(name, options, flags);
+    const product = workFile(input, suffix);
+    return { command: { ...command, title: `${command.title}, on the kernels,` }, product, stdout: product };
   });
-  const steps =
-    keep || time
-      ? links.flatMap((link, index) => [
-          pipe([link], links[index - 1]?.product),
-          ...(keep ? [deliverInto(keep, link.product)] : []),
-        ])
-      : [pipe(links)];
+  return links.with(0, { ...links[0], stdin: whole });
+}
+
+/** For a GPU the staircase forks after stage 2. The kernels go down first, since the host's half embeds their PTX. */
+function textLinks(job: Job, lastStage: number): Link[] {
+  const { input, options } = job;
+  const links = plainLinks(job, lastStage);
+  const fork = STAGES.lower.number - input.firstStage;
+  if (!options.usesGpu || fork < 0 || fork >= links.length) return links;
+  const [whole, product] = [links[fork - 1].product, workFile(input, HOST_STAGE.suffix)];
+  const flags = [...HOST_STAGE.flags, "--ptx", workFile(input, PTX_SUFFIX), ...locationFlags(job, lastStage, "opt")];
+  const host = { command: commandFor(HOST_STAGE.name, options, flags), product, stdin: whole, stdout: product };
+  return links.toSpliced(fork, 0, ...deviceLinks(job, whole), host);
+}
+
+/** As few pipes as can be; or a stage at a time: for --time, and for --keep, so that all before a failure is kept. */
+function stepsOf(links: readonly Link[], { input: { receive }, options: { keep, time } }: Job): Step[] {
+  const starts = [...links.keys()].filter((index) => index === 0 || keep || time || links[index].stdin);
+  const steps = starts.flatMap((start, index): Step[] => {
+    const joined = links.slice(start, starts[index + 1]);
+    const { product, stdout } = joined[joined.length - 1];
+    const stdin = joined[0].stdin ?? links[start - 1]?.product ?? receive?.to;
+    const pipe: Step = { kind: "pipe", commands: joined.map(({ command }) => command), stdin, stdout };
+    return keep ? [pipe, deliverInto(keep, product)] : [pipe];
+  });
   return receive ? [receive, ...steps] : steps;
+}
+
+/** Takes the input up to its kernels' PTX. */
+export function stepsToPtx(job: Job): { steps: Step[]; text: WorkFile } {
+  const links = plainLinks(job, STAGES.opt.number);
+  const kernels = deviceLinks(job, links[links.length - 1].product);
+  const onePipe = [...links, ...kernels.map((link) => ({ ...link, stdin: undefined }))];
+  return { steps: stepsOf(onePipe, job), text: workFile(job.input, PTX_SUFFIX) };
 }
 
 /** Takes the input up to the text that a stage from 1 to 4 writes. */

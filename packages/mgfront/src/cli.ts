@@ -16,6 +16,7 @@ import { type Compilation, cHeader, compile, pythonModule, SYNTAX_VIEWS, signatu
 interface Options {
   depfile: string;
   emit: string | string[];
+  export: boolean;
   header: boolean;
   lib: boolean;
   lsp: boolean;
@@ -54,6 +55,7 @@ const cli = filterCommandLine({
   .option("--header", "Short for --emit header: what --lib exports, for C and C++")
   .option("--name <prog>", "The library's name in a header or a Python module (default: the file's)")
   .option("--lib", "Leave out main, and export the functions")
+  .option("--export", "Export the functions, and keep main")
   .option("--warn-unused", "Also warn of names that are never used")
   .option("--depfile <file>", "Write the paths of the imported files here, one a line")
   .option("--lsp", "Be a language server, on standard input and output")
@@ -74,7 +76,8 @@ function writerFor(
   const writer = WRITERS.get(kind);
   if (!writer) throw new UsageError(`--emit takes one of ${KINDS.join(", ")}, not '${kind}'${didYouMean(kind, KINDS)}`);
   return (text, file) => {
-    const compilation = compile(text, { file, library: lib || kind !== "mlir", importer, warnsOfUnused: warnUnused });
+    const library = lib || kind !== "mlir";
+    const compilation = compile(text, { file, library, exports: options.export, importer, warnsOfUnused: warnUnused });
     // An interface goes with a build of the same file, which gives the warnings.
     if (kind === "mlir") compilation.warnings.forEach(report);
     return writer(compilation, options, options.name ?? parse(file).name.replace(/^<stdin>$/, "stdin"));

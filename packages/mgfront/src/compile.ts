@@ -17,6 +17,8 @@ export interface CompileOptions {
   readonly file: string;
   /** Leaves out `main`, and marks the functions to export. The top level's statements are still checked. */
   readonly library?: boolean;
+  /** Marks the functions to export, in a program that keeps its `main`. */
+  readonly exports?: boolean;
   /** Without one, an `import` is an error. */
   readonly importer?: Importer;
   readonly warnsOfUnused?: boolean;
@@ -48,7 +50,7 @@ function exportAll(functions: Functions): Signature[] {
 /** Throws a `DiagnosticError` that holds the program's independent errors, in the order of their places. */
 export function compile(
   text: string,
-  { file, library, importer, warnsOfUnused, observer }: CompileOptions,
+  { file, library, exports, importer, warnsOfUnused, observer }: CompileOptions,
 ): Compilation {
   const source = new SourceFile(file, text);
   const log = new ErrorLog();
@@ -61,11 +63,11 @@ export function compile(
   const functions = checker.check(source, program);
   log.throwIfAny();
   let signatures: Signature[] = [];
-  if (library)
+  if (library || exports)
     log.phase(() => {
       signatures = exportAll(functions);
     });
-  else emitter.addMain(checker.main);
+  if (!library) emitter.addMain(checker.main);
   log.throwIfAny();
   for (const warning of warningsOf(program, checker.imported, warnsOfUnused)) log.warn(warning);
   return { module: emitter.module, signatures, warnings: log.warnings() };

@@ -55,6 +55,8 @@ void mg_stop(MgStatus status, const char *format, ...) {
   _exit(MG_EXIT_FAILURE);
 }
 
+void mg_fail_with(MgStatus status, const char *message) { mg_stop(status, "%s", message); }
+
 void mg_exit_with(int status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

@@ -7,13 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FIRST_SLOTS = 32 };
+// A resource stands among the blocks with its lowest bit set.
+enum { FIRST_SLOTS = 32, RESOURCE = 1 };
 
 struct MgGuard {
   MgGuard *outer;
   jmp_buf way_out;
   MgStatus status;
   MgError *error;
+  void (*release_resource)(void *);
   // The live blocks: a hash set with linear probing, never more than half full.
   void **slots;
   size_t slot_count, block_count;
@@ -62,6 +64,26 @@ void mg_forget_block(MgGuard *guard, void *block) {
   guard->slots[gap] = NULL;
 }
 
+void mg_hold_resource(void *resource, void (*release)(void *)) {
+  MgGuard *guard = *mg_thread_guard();
+  if (!guard) return;
+  guard->release_resource = release;
+  mg_record_block(guard, (char *)resource + RESOURCE);
+}
+
+void mg_drop_resource(void *resource) {
+  MgGuard *guard = *mg_thread_guard();
+  if (guard) mg_forget_block(guard, (char *)resource + RESOURCE);
+}
+
+static void release_all(const MgGuard *guard) {
+  for (size_t i = 0; i < guard->slot_count; i++) {
+    char *held = guard->slots[i];
+    if ((uintptr_t)held & RESOURCE) guard->release_resource(held - RESOURCE);
+    else mg_release(held);
+  }
+}
+
 void mg_leave_guard(MgGuard *guard, MgStatus status, const char *location, const char *format, va_list arguments) {
   char *message = guard->error->message;
   int used = location ? snprintf(message, MG_MESSAGE_SIZE / 2, "%.500s: ", location) : 0;
@@ -81,7 +103,7 @@ MgStatus mg_run_guarded(MgBody *body, void *context, int64_t begin, int64_t end,
   *current = &guard;
   attempt(&guard, body, context, begin, end);
   *current = guard.outer;
-  for (size_t i = 0; guard.status != MG_OK && i < guard.slot_count; i++) mg_release(guard.slots[i]);
+  if (guard.status != MG_OK) release_all(&guard);
   if (guard.slots != guard.first_slots) free(guard.slots);
   return guard.status;
 }

@@ -68,3 +68,9 @@ MG_PUBLIC int mg_call_checked(MgPackedFunction *function, const char *name, cons
 
 // Takes back the `allocated` pointer of a library function's result.
 MG_PUBLIC void mg_release(void *block);
+
+// For cuda/, which only some libraries carry, and which must reach the guard of whichever runtime the program kept.
+// A resource that is held, and not dropped, is released if the checked call fails. All have the same `release`.
+MG_PUBLIC _Noreturn void mg_fail_with(MgStatus status, const char *message);
+MG_PUBLIC void mg_hold_resource(void *resource, void (*release)(void *));
+MG_PUBLIC void mg_drop_resource(void *resource);

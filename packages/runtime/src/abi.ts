@@ -5,6 +5,7 @@ export type AbiType =
 export interface RuntimeFunction {
   readonly summary: string;
   readonly parameters: Readonly<Record<string, AbiType>>;
+  readonly result?: AbiType;
 }
 
 /** What generated code may call. None returns a value. */
@@ -94,3 +95,36 @@ export const runtimeFunctions = {
 } as const satisfies Record<string, RuntimeFunction>;
 
 export type RuntimeFunctionName = keyof typeof runtimeFunctions;
+
+/** What the host half of a program for a GPU may call. Only native code has them: `mg-run` runs the `gpu` ops themselves. */
+export const cudaFunctions = {
+  mg_cuda_alloc: {
+    summary: "Takes memory on the device. Gives a record on the host, whose first word is the device's address.",
+    parameters: { bytes: "index" },
+    result: "!llvm.ptr",
+  },
+  mg_cuda_free: {
+    summary: "Gives back the memory of such a record. Work that has been started may still use it.",
+    parameters: { record: "!llvm.ptr" },
+  },
+  mg_cuda_copy: {
+    summary: "Copies to, from or within the device, after all earlier work.",
+    parameters: { to: "!llvm.ptr", from: "!llvm.ptr", bytes: "index" },
+  },
+  mg_cuda_function: {
+    summary: "Finds a kernel in the PTX, which is loaded if need be. The two caches are words that start as null.",
+    parameters: { functionCache: "!llvm.ptr", moduleCache: "!llvm.ptr", ptx: "!llvm.ptr", name: "!llvm.ptr" },
+    result: "!llvm.ptr",
+  },
+  mg_cuda_launch: {
+    summary:
+      "Starts a kernel. `sizes` are the grid's three, the block's three, and the bytes of dynamic shared memory.",
+    parameters: { function: "!llvm.ptr", sizes: "!llvm.ptr", parameterAddresses: "!llvm.ptr" },
+  },
+  mg_cuda_wait: {
+    summary: "Waits for all work that has been started.",
+    parameters: {},
+  },
+} as const satisfies Record<string, RuntimeFunction>;
+
+export type CudaFunctionName = keyof typeof cudaFunctions;

@@ -20,6 +20,9 @@ export interface RuntimeWorkshop {
 
 export const systemLibraries: readonly string[] = ["-pthread", "-Wl,--as-needed", "-lm"];
 
+/** Before version 2.34, glibc keeps dlopen in a library of its own. */
+export const cudaLibraries: readonly string[] = ["-Wl,--as-needed", "-ldl"];
+
 // No -march: one build serves every --cpu.
 const FLAGS = ["-std=c11", "-O2", "-fPIC"];
 const RUNNER_FLAGS = [...FLAGS, "-Os", "-ffunction-sections", "-fdata-sections"];
@@ -36,8 +39,10 @@ const filesIn = (folder: string): string[] =>
 /** Compiled apart, once for each CPU. */
 const CPU_CHECK = `${PACKAGE_FOLDER}/c/cpu_check.c`;
 
+const CUDA_PROBE = `${PACKAGE_FOLDER}/cuda/probe.c`;
+
 const sources = (files: readonly string[]): string[] =>
-  files.filter((file) => file.endsWith(".c") && file !== CPU_CHECK);
+  files.filter((file) => file.endsWith(".c") && file !== CPU_CHECK && file !== CUDA_PROBE);
 
 const runtimeIn = (folder: string): Runtime => ({
   object: join(folder, "mg_runtime.o"),
@@ -57,6 +62,29 @@ export async function buildRuntime({ compile, cached }: RuntimeWorkshop): Promis
     await compile(["-shared", object, runner, ...systemLibraries, "-o", sharedLibrary], folder);
   };
   return runtimeIn(await cached(inputs, fill));
+}
+
+const cudaInputs = (): string[] => [
+  ...FLAGS,
+  ...[...filesIn("cuda"), `${PACKAGE_FOLDER}/c/runtime.h`].map((file) => readFileSync(file, "utf8")),
+];
+
+/** The object that a program for a GPU links besides, along with `cudaLibraries`. */
+export async function buildCudaRuntime({ compile, cached }: RuntimeWorkshop): Promise<string> {
+  const objectIn = (folder: string): string => join(folder, "mg_cuda.o");
+  const fill = (folder: string): Promise<void> =>
+    compile([...FLAGS, "-r", ...sources(filesIn("cuda")), "-o", objectIn(folder)], folder);
+  return objectIn(await cached(cudaInputs(), fill));
+}
+
+/** An executable that names the GPU, or says why a program would find none. */
+export async function buildCudaProbe(workshop: RuntimeWorkshop): Promise<string> {
+  const objects = [(await buildRuntime(workshop)).object, await buildCudaRuntime(workshop)];
+  const probeIn = (folder: string): string => join(folder, "mg_cuda_probe");
+  const linked = [...objects, ...systemLibraries, ...cudaLibraries];
+  const fill = (folder: string): Promise<void> =>
+    workshop.compile([...FLAGS, CUDA_PROBE, ...linked, "-o", probeIn(folder)], folder);
+  return probeIn(await workshop.cached(linked, fill));
 }
 
 /** An object that stops a program, or has a library report, where the CPU lacks what `cpuFlags` let clang use. */

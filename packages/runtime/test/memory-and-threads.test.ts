@@ -57,9 +57,10 @@ test("unloading the library stops its threads and frees its memory", () => {
 test("the library exports its interface and nothing else", () => {
   const symbols = output("nm", ["--dynamic", "--defined-only", runtime.sharedLibrary]).match(/(?<= W )\w+/g);
   const allocation = ["alloc", "aligned_alloc", "free"].map((name) => `_mlir_memref_to_llvm_${name}`);
+  const forCuda = ["mg_fail_with", "mg_hold_resource", "mg_drop_resource"];
   const runners = /^(_mlir_ciface_)?(print|verifyMemRef|nanoTime|rtclock|memrefCopy)/;
   expect(symbols.filter((name) => !runners.test(name)).sort()).toEqual(
-    [...Object.keys(runtimeFunctions), ...allocation, "mg_call_checked", "mg_release"].sort(),
+    [...Object.keys(runtimeFunctions), ...allocation, ...forCuda, "mg_call_checked", "mg_release"].sort(),
   );
 });
 

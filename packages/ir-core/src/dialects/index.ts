@@ -10,6 +10,7 @@ import * as llvm from "./llvm/index.ts";
 import * as math from "./math/index.ts";
 import * as memref from "./memref/index.ts";
 import * as mg from "./mg/index.ts";
+import * as nvvm from "./nvvm/index.ts";
 import * as scf from "./scf/index.ts";
 import * as tensor from "./tensor/index.ts";
 import * as ub from "./ub/index.ts";
@@ -17,9 +18,9 @@ import * as vector from "./vector/index.ts";
 
 export * from "./shared/conversion-pass.ts";
 export * from "./shared/mixed-list.ts";
-export { affine, arith, builtin, cf, func, gpu, indexOps, llvm, math, memref, mg, scf, tensor, ub, vector };
+export { affine, arith, builtin, cf, func, gpu, indexOps, llvm, math, memref, mg, nvvm, scf, tensor, ub, vector };
 
-const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, gpu, llvm, ub, indexOps];
+const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, gpu, llvm, nvvm, ub, indexOps];
 
 /** A new registry of every dialect here. */
 export const standardRegistry = (): Registry => new Registry(ALL.map(({ dialect }) => dialect));

@@ -38,6 +38,7 @@ export interface Options extends ChunkOptions, CheckingOptions {
   mlirPassPipelineCrashReproducer: Text;
   runReproducer: boolean;
   profile: boolean;
+  ptx: Text;
 }
 
 const OPTIONS = [
@@ -45,6 +46,7 @@ const OPTIONS = [
   ["--cpu <name>", "The processor to tune for; the host by default"],
   ["--device <name>", "Where -O0 to -O3 put the tensors: cpu, the default, or cuda"],
   ["--profile", "Add --mg-profile to -O0 to -O3, in its place"],
+  ["--ptx <file>", "The compiled kernels, for --mg-lower-gpu-host to embed"],
   ["--dump-pass-pipeline", "List the passes on standard error before running them"],
   ["--verify-each [boolean]", "Verify the IR after every pass, as is the default; if false, only after the last"],
   ["--verify-roundtrip", "Check that the input, printed in each form and read again, is the same"],

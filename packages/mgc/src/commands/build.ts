@@ -3,15 +3,15 @@ import { carryOut } from "../carry-out.ts";
 import { choiceIn, outputIn } from "../option-values.ts";
 import { COMPILE_OPTIONS } from "../options.ts";
 import type { Step, WorkFile } from "../plan.ts";
-import { compiledCpuCheck, compiledRuntime } from "../runtime.ts";
+import { compiledCpuCheck, linkFlags } from "../runtime.ts";
 import { PROFILE_OPTION } from "../stage-two.ts";
-import { type Job, linkFlags, stepsThroughClang, stepsThroughLinker, workFile } from "../stages.ts";
+import { type Job, stepsThroughClang, stepsThroughLinker, workFile } from "../stages.ts";
 import { jobIn, type Subcommand } from "./subcommand.ts";
 
 export async function stepsToExecutable(job: Job): Promise<{ steps: Step[]; executable: WorkFile }> {
   const executable = workFile(job.input, ".exe");
-  const runtime = await compiledRuntime(job.options);
-  const libraries = [...job.options.link, ...(await compiledCpuCheck(job)), ...linkFlags(runtime)];
+  const runtime = await linkFlags(job.options);
+  const libraries = [...job.options.link, ...(await compiledCpuCheck(job)), ...runtime];
   return { steps: stepsThroughLinker(job, executable, libraries), executable };
 }
 

@@ -1,9 +1,19 @@
+import { spawnSync } from "node:child_process";
 import { ToolError, writeOutput } from "@mountain-goat/ir-core/tool";
 import { cacheRoot } from "../cache.ts";
-import { optionsIn, SWAP_OPTIONS } from "../options.ts";
-import { compiledRuntime } from "../runtime.ts";
+import { type Options, optionsIn, SWAP_OPTIONS } from "../options.ts";
+import { compiledCudaProbe, compiledRuntime } from "../runtime.ts";
 import { type CrossTool, crossToolchain, emulatorOf, FOREIGN, howToGet } from "../targets.ts";
-import { programFor, STAGE_NAMES, STAGES, type StageName, type Swaps, versionOf, which } from "../toolchain.ts";
+import {
+  HOW_TO_GET_CLANG,
+  programFor,
+  STAGE_NAMES,
+  STAGES,
+  type StageName,
+  type Swaps,
+  versionOf,
+  which,
+} from "../toolchain.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 type Row = readonly [what: string, state: string, detail: string];
@@ -35,6 +45,20 @@ function crossRow(tool: CrossTool): Row {
   return tool.path ? [what, "", tool.path] : [what, PROBLEMS.missing, `for --target; get it with ${howToGet([tool])}`];
 }
 
+function backEndRow({ swaps }: Options): Row {
+  const [clang, ...args] = programFor("clang", swaps).words;
+  const { stdout } = spawnSync(clang, [...args, "--print-targets"], { encoding: "utf8" });
+  const what = "PTX back end (optional)";
+  if (/\bnvptx64\b/.test(stdout)) return [what, "", clang];
+  return [what, PROBLEMS.missing, `to build with --device cuda; get a clang that has it with ${HOW_TO_GET_CLANG}`];
+}
+
+async function gpuRow(options: Options): Promise<Row> {
+  const { status, stdout, stderr } = spawnSync(await compiledCudaProbe(options), { encoding: "utf8" });
+  const what = "GPU (optional)";
+  return status === 0 ? [what, "", stdout.trim()] : [what, PROBLEMS.missing, stderr.replace(/^error: /, "").trim()];
+}
+
 function print(rows: readonly Row[]): void {
   writeOutput("-", rows.map(([what, state, detail]) => `${what.padEnd(27)} ${state.padEnd(8)} ${detail}\n`).join(""));
 }
@@ -59,5 +83,6 @@ export const doctor: Subcommand = {
     if (problem) throw new ToolError(`${problem[0]} is ${problem[1]}`);
     // Compiling it shows that clang has its headers and its linker, and that the cache can be written.
     print([["runtime", "", (await compiledRuntime(options)).object]]);
+    print([backEndRow(options), await gpuRow(options)]);
   },
 };

@@ -122,7 +122,7 @@ export const explore: Subcommand = {
   summary: "Write one HTML page that shows every stage and pass, and recompiles as you edit",
   options: [
     ["-o, --output <file>", "The page; by default the program's name with .html"],
-    ...TARGET_OPTIONS.filter(([spelling]) => spelling !== "-g"),
+    ...TARGET_OPTIONS.filter(([spelling]) => !/^(-g|--device .*)$/.test(spelling)),
     ...COMPILE_OPTIONS.filter(([spelling]) => /^--(passes|matmul-order|mg-passes|fast-math|clang) /.test(spelling)),
   ],
   examples: ["mgc explore prog.mg -o prog.html", "mgc explore prog.mg -O0 x=table.csv"],

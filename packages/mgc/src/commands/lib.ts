@@ -1,9 +1,8 @@
-import { systemLibraries } from "@mountain-goat/runtime/build";
 import { carryOut } from "../carry-out.ts";
 import { outputIn } from "../option-values.ts";
 import { COMPILE_OPTIONS } from "../options.ts";
 import type { Pipe, Step, Word, WorkFile } from "../plan.ts";
-import { compiledCpuCheck, compiledRuntime } from "../runtime.ts";
+import { compiledCpuCheck, compiledDeviceRuntime, compiledRuntime, librariesFor } from "../runtime.ts";
 import { commandFor, deliverInto, type Job, stepsThroughClang, userFlags, workFile } from "../stages.ts";
 import { targetFlags } from "../targets.ts";
 import { jobIn, type Subcommand } from "./subcommand.ts";
@@ -16,7 +15,7 @@ export async function libraryPlan(program: Job): Promise<{ build: Step[]; object
   const job = { ...program, isLibrary: true };
   const { input, options } = job;
   const runtime = await compiledRuntime(options);
-  const cpuCheck = await compiledCpuCheck(job);
+  const extras = [...(await compiledCpuCheck(job)), ...(await compiledDeviceRuntime(options))];
   const [code, object, shared] = [workFile(input, ".code.o"), workFile(input, ".o"), { name: `lib${input.name}.so` }];
   const link = (...args: Word[]): Pipe => ({
     kind: "pipe",
@@ -24,8 +23,8 @@ export async function libraryPlan(program: Job): Promise<{ build: Step[]; object
   });
   const build = [
     ...stepsThroughClang(job, code, ["-fPIC", "-c", "-Qunused-arguments"]), // MGC_CFLAGS may be for the linker
-    link("-r", code, ...cpuCheck, runtime.object, ...(input.firstStage === 1 ? [] : [runtime.runner]), "-o", object),
-    link("-shared", "-fPIC", object, ...options.link, ...systemLibraries, ...userFlags(), "-o", shared),
+    link("-r", code, ...extras, runtime.object, ...(input.firstStage === 1 ? [] : [runtime.runner]), "-o", object),
+    link("-shared", "-fPIC", object, ...options.link, ...librariesFor(options), ...userFlags(), "-o", shared),
   ];
   return { build, object, shared };
 }

@@ -14,6 +14,8 @@ export interface CompileOptions {
   readonly level?: 0 | 1 | 2 | 3;
   /** As `--cpu`: this machine's by default. */
   readonly cpu?: string;
+  /** As `--device`: "cpu" by default. */
+  readonly device?: "cpu" | "cuda";
   /** The folder that imports are relative to: the current one by default. */
   readonly folder?: string;
 }
@@ -23,13 +25,14 @@ export interface Library {
   readonly signatures: readonly Signature[];
 }
 
-const OPTION_NAMES: readonly string[] = ["level", "cpu", "folder"];
+const OPTION_NAMES: readonly string[] = ["level", "cpu", "device", "folder"];
 
 function checkOptions(options: CompileOptions): void {
-  const { level = 2, folder = "." } = options;
+  const { level = 2, device = "cpu", folder = "." } = options;
   const stray = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
   if (stray) throw new TypeError(`compile has no option '${stray}'; it takes ${OPTION_NAMES.join(", ")}`);
   if (![0, 1, 2, 3].includes(level)) throw new RangeError(`level must be the number 0, 1, 2 or 3, not '${level}'`);
+  if (!["cpu", "cuda"].includes(device)) throw new RangeError(`device must be "cpu" or "cuda", not '${device}'`);
   if (!existsSync(folder) || !statSync(folder).isDirectory()) throw new CompileError(`'${folder}' is not a folder`);
 }
 
@@ -59,10 +62,10 @@ async function runTool(tool: string, args: readonly string[], source: string, cw
 
 export async function buildLibrary(source: string, options: CompileOptions, into: string): Promise<Library> {
   checkOptions(options);
-  const { level = 2, cpu = "native", folder } = options;
+  const { level = 2, cpu = "native", device = "cpu", folder } = options;
   // Both must have ended before a failure removes their folder.
   const [built, described] = await Promise.allSettled([
-    runTool("mgc", ["lib", "-", `-O${level}`, `--cpu=${cpu}`, "-o", into], source, folder),
+    runTool("mgc", ["lib", "-", `-O${level}`, `--cpu=${cpu}`, `--device=${device}`, "-o", into], source, folder),
     runTool("mgfront", ["-", "--emit", "signatures"], source, folder),
   ]);
   if (built.status === "rejected") throw built.reason;

@@ -5,6 +5,7 @@ import {
   type ConversionRewriter,
   convert,
   denseAttr,
+  type IntegerType,
   i8,
   index,
   integerAttr,
@@ -50,6 +51,13 @@ export class Emitter {
   /** A value as it is, or an index constant for a number. */
   index(value: number | Value): Value {
     return typeof value === "number" ? this.constant(integerAttr(value, index), this.target.indexType) : value;
+  }
+
+  /** A signed integer, in the width of an index. */
+  resized(value: Value): Value {
+    const { indexType } = this.target;
+    if (value.type === indexType) return value;
+    return this.op((value.type as IntegerType).width < indexType.width ? llvm.SExt : llvm.Trunc, [value], indexType);
   }
 
   undef(type: Type): Value {

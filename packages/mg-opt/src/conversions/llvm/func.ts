@@ -29,7 +29,10 @@ function linkageOf(op: Operation): llvm.Linkage | undefined {
 }
 
 /** A parameter that becomes several loses its attributes. */
-function parameterAttributes({ function_type, arg_attrs }: Func, convention: Convention): Attributes[] | undefined {
+export function parameterAttributes(
+  { function_type, arg_attrs }: Pick<Func, "function_type" | "arg_attrs">,
+  convention: Convention,
+): Attributes[] | undefined {
   const attributes = arg_attrs?.flatMap((entries, i) => {
     const parameters = convention.parametersFor(function_type.inputs[i]);
     return parameters.length === 1 ? [entries] : parameters.map(() => ({}));
@@ -37,7 +40,11 @@ function parameterAttributes({ function_type, arg_attrs }: Func, convention: Con
   return attributes?.some((entries) => Object.keys(entries).length > 0) ? attributes : undefined;
 }
 
-function lowerParameters(e: Lowerer, { body, function_type }: OpView<typeof llvm.Func>, convention: Convention): void {
+export function lowerParameters(
+  e: Lowerer,
+  { body, function_type }: OpView<typeof llvm.Func>,
+  convention: Convention,
+): void {
   const { entry } = body;
   const old = [...entry.arguments];
   const parameters = old.flatMap(({ type, location }) =>
@@ -105,6 +112,13 @@ function lowerCall(
   return convention.receiveResults(e, typesOf(results), returned);
 }
 
+export function lowerReturn({ op, values }: OpView<typeof func.Return>, e: Lowerer): Value[] | false {
+  if (!llvm.Func.is(op.parentOp)) return false;
+  const arg = new Convention(e.target, op.parentOp).passResults(e, typesOf(values), e.operands(values));
+  e.builder.create(llvm.Return, { arg });
+  return [];
+}
+
 export const FUNC_LOWERINGS: readonly Lowering[] = [
   lowerFunction,
   lower(func.Call, ({ callee, args, results }, e) => lowerCall(e, callee, args, results)),
@@ -114,10 +128,5 @@ export const FUNC_LOWERINGS: readonly Lowering[] = [
     if (pending && !conventionOfFunc(e, pending)) return false;
     return e.builder.value(llvm.AddressOf, { global_name: value, result: llvm.ptr });
   }),
-  lower(func.Return, ({ op, values }, e) => {
-    if (!llvm.Func.is(op.parentOp)) return false;
-    const arg = new Convention(e.target, op.parentOp).passResults(e, typesOf(values), e.operands(values));
-    e.builder.create(llvm.Return, { arg });
-    return [];
-  }),
+  lower(func.Return, lowerReturn),
 ];

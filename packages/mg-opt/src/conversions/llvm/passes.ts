@@ -25,7 +25,7 @@ function loweringPass(name: string, summary: string, lowerings: readonly Lowerin
 const WIDEST_INDEX = 64;
 const anyWidth = integerOption("The width of `index` in bits; 0 is the machine's", 0);
 
-const indexBitwidth: PassOption<number> = {
+export const indexBitwidth: PassOption<number> = {
   ...anyWidth,
   expected: `a whole number from 0 to ${WIDEST_INDEX}`,
   parse(text) {
@@ -97,7 +97,7 @@ export const convertIndexToLLVM = loweringPass(
   { indexBitwidth },
 );
 
-const BY_DIALECT: Readonly<Record<string, readonly Lowering[]>> = {
+export const BY_DIALECT: Readonly<Record<string, readonly Lowering[]>> = {
   arith: ARITH_LOWERINGS,
   cf: CF_LOWERINGS,
   func: FUNC_LOWERINGS,
