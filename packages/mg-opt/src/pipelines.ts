@@ -75,7 +75,7 @@ export const gpuSteps = (level: string): Step[] => [
   // As after normalising.
   step(specializeShapesPass),
   step(tensorCse),
-  step(fusePass, { ...(level === "O0" && { maxOps: 1 }) }),
+  step(fusePass, { device: true, ...(level === "O0" && { maxOps: 1 }) }),
   step(shareKernelsPass),
   step(planMemoryPass, { device: true }),
   step(tabulateCallsPass),

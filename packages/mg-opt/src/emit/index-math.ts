@@ -72,6 +72,27 @@ export class IndexMath {
     return this.mul(this.ceilDiv(a, multiple), multiple);
   }
 
+  /** The least power of two that is at least `a`, or `most`, itself a power of two, if that is less. */
+  powerOfTwo(a: Index, most: number): Index {
+    let power: Index = 1;
+    for (let half = 1; half < most; half *= 2) power = this.select(this.less(half, a), 2 * half, power);
+    return power;
+  }
+
+  /** The indices of the element that comes at `flat` in row-major order. Past the end, only the first is too large. */
+  unflatten(flat: Index, sizes: readonly Index[]): Index[] {
+    const indices: Index[] = sizes.map(() => 0);
+    const first = sizes.findIndex((size) => size !== 1);
+    if (first < 0) return indices;
+    let rest = flat;
+    for (let axis = sizes.length - 1; axis > first; axis--) {
+      const quotient = this.div(rest, sizes[axis]);
+      indices[axis] = this.sub(rest, this.mul(quotient, sizes[axis]));
+      rest = quotient;
+    }
+    return indices.with(first, rest);
+  }
+
   /** The size of the piece at `start`, when `total` is cut into pieces of `size`. */
   pieceSize(total: Index, start: Index, size: Index): Index {
     const isEven = total === size || size === 1 || (isKnown(total) && isKnown(size) && total % size === 0);

@@ -15,7 +15,8 @@ import { func, mg } from "@mountain-goat/ir-core/dialects";
 import { checkSizes } from "../tensors/check-sizes.ts";
 import { addOwnFunction } from "../tensors/seal-symbols.ts";
 import { blocksOf, tensorFunctions } from "../tensors/tensor-code.ts";
-import { groupOps, isSlight } from "./group-ops.ts";
+import { DEVICE_RULES } from "./device-rules.ts";
+import { groupOps, HOST_RULES, isSlight } from "./group-ops.ts";
 import { fingerprint, KernelBody } from "./kernel-body.ts";
 import { isKernel, isView, KERNEL } from "./kernel-ops.ts";
 
@@ -117,18 +118,20 @@ export const fusePass = definePass({
     maxOps: integerOption("The most ops in one kernel", 48),
     minBlockOps: integerOption("Leave alone the blocks that have fewer ops than this", 0),
     fuseLocations: booleanOption("Give a kernel's call the locations of all its ops, and not only the last one's"),
+    device: booleanOption("Make kernels that suit a GPU, and put every op that computes a tensor in one"),
   },
   needsModule: true,
-  run(module, { maxOps, minBlockOps, fuseLocations }) {
+  run(module, { maxOps, minBlockOps, fuseLocations, device }) {
     checkSizes(module);
     const kernels = new Kernels(new SymbolTable(module));
+    const rules = device ? DEVICE_RULES : HOST_RULES;
     const locate = fuseLocations ? allLocations : lastLocation;
     for (const owner of tensorFunctions(module).filter((op) => !isKernel(op))) {
       eraseDeadOps(owner);
       for (const block of [owner, ...owner.descendants()].flatMap(blocksOf).reverse()) {
         const { length } = block.ops;
         const mostOps = (op: Operation): number => (length > LONG_BLOCK && isSlight(op, SLIGHT_ELEMENTS) ? 1 : maxOps);
-        if (length >= minBlockOps) fuseBlock(block, groupOps(block, mostOps), kernels, locate);
+        if (length >= minBlockOps) fuseBlock(block, groupOps(block, mostOps, rules), kernels, locate);
       }
       eraseDeadOps(owner);
     }

@@ -7,6 +7,15 @@ import { followsRows, isComputation, isRelabelling, isView, spansRows } from "./
 /** Ops that will be one kernel, which runs where the last of them stands. */
 type Group = Operation[];
 
+export interface FusionRules {
+  /** Whether the op belongs in a kernel. */
+  computes(op: Operation): boolean;
+  /** Whether two or more ops that share their rows may be one kernel. */
+  allows(ops: readonly Operation[]): boolean;
+}
+
+export const HOST_RULES: FusionRules = { computes: isComputation, allows: () => true };
+
 function overwrittenBy(op: Operation): Value[] {
   if (changesItsInput(op)) return [op.uses[0].value];
   return op.regions.length > 0
@@ -40,6 +49,7 @@ class Grouping {
   constructor(
     private readonly block: Block,
     private readonly mostOps: (op: Operation) => number,
+    private readonly rules: FusionRules,
   ) {
     for (const op of block.ops) for (const value of overwrittenBy(op)) this.overwriters.set(value, op);
   }
@@ -47,7 +57,7 @@ class Grouping {
   run(): Operation[][] {
     for (let op = this.block.first; op; op = op.next) {
       if (mg.Update.is(op)) this.closeIfReads(op.uses[1].value, op.uses[0].value);
-      if (isComputation(op) || this.needsCopy(op)) this.add(op);
+      if (this.rules.computes(op) || this.needsCopy(op)) this.add(op);
       else if (!isView(op)) {
         op.walk((user) => {
           for (const { value } of user.uses) this.close(value);
@@ -69,7 +79,9 @@ class Grouping {
       !overwriter || this.block.precedes(user.ancestorIn(this.block) ?? user, overwriter);
     const readsThrough = ({ owner: user, value }: Use): boolean => {
       if (isView(user)) return (!overwriter && !isRelabelling(user)) || user.results[0].uses.every(readsThrough);
-      return isComputation(user) && isInTime(user) && !isPartOfItself(user) && !overwrittenBy(user).includes(value);
+      return (
+        this.rules.computes(user) && isInTime(user) && !isPartOfItself(user) && !overwrittenBy(user).includes(value)
+      );
     };
     return !op.results[0].uses.every(readsThrough);
   }
@@ -102,7 +114,8 @@ class Grouping {
     const joined: Group = [op];
     for (const operand of operands) {
       const { group } = this.source(operand);
-      if (group && this.open.delete(group) && joined.length + group.length <= this.mostOps(op)) joined.push(...group);
+      if (!group || !this.open.delete(group) || joined.length + group.length > this.mostOps(op)) continue;
+      if (this.rules.allows([...joined, ...group])) joined.push(...group);
     }
     for (const member of joined) this.groups.set(member, joined);
     this.open.add(joined);
@@ -113,5 +126,5 @@ class Grouping {
  * Divides the computations of a block into kernels, each a list of ops in order. An op joins the groups of the
  * operands whose rows it follows, up to `mostOps` in all.
  */
-export const groupOps = (block: Block, mostOps: (op: Operation) => number): Operation[][] =>
-  new Grouping(block, mostOps).run();
+export const groupOps = (block: Block, mostOps: (op: Operation) => number, rules: FusionRules): Operation[][] =>
+  new Grouping(block, mostOps, rules).run();

@@ -1,6 +1,7 @@
 import { Block, Builder, type Operation, typesOf, type Value } from "@mountain-goat/ir-core";
 import { func, mg } from "@mountain-goat/ir-core/dialects";
 import { asBinary } from "../emit/arithmetic.ts";
+import { changesItsInput } from "../plain/nests.ts";
 import { rankOf } from "../tensors/tensor-code.ts";
 import { isView } from "./kernel-ops.ts";
 
@@ -55,7 +56,7 @@ export class KernelBody {
   private addStep(op: Operation): Source {
     // The tensor that an update changes is passed whole, even if it is a view, since the caller provides its buffer.
     const operands = op.uses.map(({ value }, place) =>
-      mg.Update.is(op) && place === 0 ? this.addInput(value) : this.inside(value),
+      changesItsInput(op) && place === 0 ? this.addInput(value) : this.inside(value),
     );
     this.key += `;${op.name} ${op.results[0].type.id}`;
     for (const { kind, place } of operands) this.key += ` ${kind[0]}${place}`;

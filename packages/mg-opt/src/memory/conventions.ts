@@ -69,7 +69,7 @@ function destinationOf(result: Value, owner: Operation): Destination | undefined
   return {
     sizes,
     overwritable: overwritableBy(result, owner.regions[0].entry),
-    initial: definedBy(result, mg.Update)?.input.position,
+    initial: (definedBy(result, mg.Update) ?? definedBy(result, mg.AddAt))?.input.position,
   };
 }
 

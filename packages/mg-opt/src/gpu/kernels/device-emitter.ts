@@ -1,4 +1,13 @@
-import { type Block, Builder, f64, type Location, memrefType, type Value } from "@mountain-goat/ir-core";
+import {
+  type Block,
+  Builder,
+  f64,
+  i32,
+  integerAttr,
+  type Location,
+  memrefType,
+  type Value,
+} from "@mountain-goat/ir-core";
 import { arith, gpu, memref } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../../emit/emitter.ts";
 import type { Index } from "../../emit/index-math.ts";
@@ -54,17 +63,21 @@ export class DeviceEmitter extends Emitter {
     return this.index.add(offset, ...strides.map((stride, axis) => this.index.mul(indices[axis], stride)));
   }
 
-  /** The indices of the element that comes at `flat` in row-major order. Past the end, only the first is too large. */
   unflatten(flat: Index, sizes: readonly Index[]): Index[] {
-    const indices: Index[] = sizes.map(() => 0);
-    const first = sizes.findIndex((size) => size !== 1);
-    if (first < 0) return indices;
-    let rest = flat;
-    for (let axis = sizes.length - 1; axis > first; axis--) {
-      const quotient = this.index.div(rest, sizes[axis]);
-      indices[axis] = this.index.sub(rest, this.index.mul(quotient, sizes[axis]));
-      rest = quotient;
-    }
-    return indices.with(first, rest);
+    return this.index.unflatten(flat, sizes);
+  }
+
+  /** The value of the thread of this warp whose place differs in the bits of `mask`. The whole warp must come here. */
+  exchange(value: Value, mask: number): Value {
+    const [offset, width] = [mask, WARP].map((number) =>
+      this.value(arith.Constant, { value: integerAttr(number, i32) }),
+    );
+    return this.create(gpu.Shuffle, { value, offset, width, mode: "xor" }).op.results[0];
+  }
+
+  /** The bits of a place that `mask` has. */
+  masked(place: Index, mask: Index): Index {
+    if (mask === 0) return 0;
+    return this.value(arith.AndI, { lhs: this.index.value(place), rhs: this.index.value(mask) });
   }
 }

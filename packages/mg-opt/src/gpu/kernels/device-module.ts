@@ -12,7 +12,7 @@ import {
 } from "@mountain-goat/ir-core";
 import { func, gpu } from "@mountain-goat/ir-core/dialects";
 import type { Emitter } from "../../emit/emitter.ts";
-import type { Index } from "../../emit/index-math.ts";
+import { type Index, isKnown } from "../../emit/index-math.ts";
 import { ownName } from "../../tensors/seal-symbols.ts";
 import { capturedBy } from "../../tensors/tensor-code.ts";
 import { DeviceEmitter } from "./device-emitter.ts";
@@ -24,7 +24,7 @@ export interface Launch {
   /** How many blocks there are along any number of axes. Blocks that are neighbours on the last run together. */
   readonly grid: readonly Index[];
   /** In each block: a multiple of a warp. */
-  readonly threads: number;
+  readonly threads: Index;
 }
 
 /** Writes one thread's work, given its block's place in the grid. */
@@ -58,14 +58,14 @@ export class DeviceModule {
       const { location } = host.builder;
       const entry = new Block();
       const d = new DeviceEmitter(entry, location);
-      body(d, d.unflatten(d.index.add(first, d.value(gpu.BlockId, { dimension: "x" })), grid));
+      body(d, d.index.unflatten(d.index.add(first, d.value(gpu.BlockId, { dimension: "x" })), grid));
       d.create(gpu.Return, {});
       const op = gpu.Func.make(location, {
         // PTX allows no dot in a name.
         sym_name: stem.replace(/\W/g, "_"),
         function_type: functionType([], []),
         workgroup_attributions: entry.arguments.length,
-        known_block_size: [threads, 1, 1],
+        known_block_size: isKnown(threads) ? [threads, 1, 1] : undefined,
         [gpu.KERNEL]: true,
       });
       op.regions[0].insert(entry);

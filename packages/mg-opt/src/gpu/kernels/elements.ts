@@ -3,11 +3,10 @@ import { mg } from "@mountain-goat/ir-core/dialects";
 import { computeElement, isElementwise } from "../../emit/arithmetic.ts";
 import { countAsFloat } from "../../emit/buffers.ts";
 import type { Index } from "../../emit/index-math.ts";
-import { isView } from "../../fusion/kernel-ops.ts";
 import type { Placement } from "../../kernels/operands.ts";
 import { tensorOperands } from "../../tensors/tensor-code.ts";
 import type { DeviceEmitter, Guard } from "./device-emitter.ts";
-import type { Kernel } from "./kernel.ts";
+import { isPointwise, type Kernel } from "./kernel.ts";
 
 /** What a thread outside the tensor computes with. No function takes a slow path for it. */
 const STAND_IN = 1;
@@ -35,7 +34,7 @@ export class Elements {
   }
 
   of(tensor: Value): Value {
-    if (this.row && this.isNarrow(tensor)) return this.row.of(tensor);
+    if (this.row && this.kernel.isNarrow(tensor)) return this.row.of(tensor);
     const element = this.known.get(tensor) ?? this.kernel.operands.uniforms.get(tensor) ?? this.work(tensor);
     this.known.set(tensor, element);
     return element;
@@ -43,14 +42,9 @@ export class Elements {
 
   /** Loads all that the tensors are computed from. Loads that are issued together wait for memory together. */
   fetch(tensors: Iterable<Value> = this.kernel.operands.written.keys()): this {
-    const { placements, uniforms } = this.kernel.operands;
-    const needed = new Set(tensors);
-    for (const tensor of needed) {
-      const op = tensor.definingOp as Operation;
-      if (placements.has(tensor)) this.of(tensor);
-      else if (!this.known.has(tensor) && !uniforms.has(tensor) && (isElementwise(op) || isView(op)))
-        for (const operand of tensorOperands(op)) needed.add(operand);
-    }
+    const { kernel, known } = this;
+    for (const source of kernel.sourcesOf(tensors, (tensor) => known.has(tensor)))
+      if (kernel.operands.placements.has(source)) this.of(source);
     return this;
   }
 
@@ -67,18 +61,13 @@ export class Elements {
     });
   }
 
-  private isNarrow(tensor: Value): boolean {
-    const { sizes, operands } = this.kernel;
-    return (sizes.of(tensor).at(-1) ?? 1) === 1 || operands.placements.get(tensor)?.strides.at(-1) === 0;
-  }
-
   private work(tensor: Value): Value {
     const { d, indices, kernel } = this;
     const placement = kernel.operands.placements.get(tensor);
     if (placement) return d.load(placement.buffer, d.addressOf(placement, indices), this.guard, STAND_IN);
     const op = tensor.definingOp as Operation;
-    if (mg.Iota.is(op)) return countAsFloat(d, this.isNarrow(tensor) ? 0 : indices[0]);
-    if (!isElementwise(op) && !isView(op) && !mg.Reshape.is(op)) throw new Error(`'${op.name}' has no element yet`);
+    if (mg.Iota.is(op)) return countAsFloat(d, this.kernel.isNarrow(tensor) ? 0 : indices[0]);
+    if (!isPointwise(op)) throw new Error(`'${op.name}' has no element yet`);
     const operands = tensorOperands(op).map((operand) => this.of(operand));
     return isElementwise(op) ? d.from(op.location, () => computeElement(d.float, op, operands)) : operands[0];
   }

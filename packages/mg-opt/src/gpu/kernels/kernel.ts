@@ -1,11 +1,17 @@
 import { Builder, type Operation, type Value } from "@mountain-goat/ir-core";
-import { func, memref } from "@mountain-goat/ir-core/dialects";
+import { func, memref, mg } from "@mountain-goat/ir-core/dialects";
+import { isElementwise } from "../../emit/arithmetic.ts";
 import { allocate } from "../../emit/buffers.ts";
 import { Emitter } from "../../emit/emitter.ts";
 import type { Index } from "../../emit/index-math.ts";
+import { isView } from "../../fusion/kernel-ops.ts";
 import { KernelSizes } from "../../kernels/kernel-sizes.ts";
-import { Operands } from "../../kernels/operands.ts";
+import { Operands, type Placement } from "../../kernels/operands.ts";
+import { tensorOperands } from "../../tensors/tensor-code.ts";
 import type { DeviceModule, Launch, ThreadBody } from "./device-module.ts";
+
+/** Whether an element of the result needs only the operands' elements at the same place. */
+export const isPointwise = (op: Operation): boolean => isElementwise(op) || isView(op) || mg.Reshape.is(op);
 
 /** A kernel function whose tensor ops are being replaced by launches. */
 export class Kernel {
@@ -25,6 +31,40 @@ export class Kernel {
     this.sizes = new KernelSizes(this.host, body);
     this.operands = new Operands(this.host, this.sizes);
     for (const op of body) this.operands.add(op);
+  }
+
+  /** The tensors and all that their elements come from, back to memory, to reductions, and to where `stops`. */
+  sourcesOf(tensors: Iterable<Value>, stops: (tensor: Value) => boolean = () => false): Value[] {
+    const { placements, uniforms } = this.operands;
+    const sources = new Set(tensors);
+    for (const tensor of sources) {
+      const op = tensor.definingOp as Operation;
+      if (placements.has(tensor) || uniforms.has(tensor) || stops(tensor) || !isPointwise(op)) continue;
+      for (const operand of tensorOperands(op)) sources.add(operand);
+    }
+    return [...sources];
+  }
+
+  /** The tensors in memory that the ops read, or that are copied to a result. */
+  get inputs(): Value[] {
+    const { ops, written, placements } = this.operands;
+    const used = new Set([...ops.flatMap(tensorOperands), ...written.keys()]);
+    return [...used].filter((tensor) => placements.has(tensor));
+  }
+
+  /** Where all that is read or written lies. */
+  get accessed(): Placement[] {
+    const { written, placements } = this.operands;
+    return [...this.inputs.map((input) => placements.get(input) as Placement), ...written.values()];
+  }
+
+  widthOf(tensor: Value): Index {
+    return this.sizes.of(tensor).at(-1) ?? 1;
+  }
+
+  /** Whether the tensor is the same all along a row. */
+  isNarrow(tensor: Value): boolean {
+    return this.widthOf(tensor) === 1 || this.operands.placements.get(tensor)?.strides.at(-1) === 0;
   }
 
   launch(launch: Launch, body: ThreadBody): void {
