@@ -16,6 +16,7 @@ import { generateGpuKernelsPass } from "./gpu/kernels/generate-kernels.ts";
 import { extractKernelsPass } from "./gpu/lowering/extract-kernels.ts";
 import { lowerGpuHostPass } from "./gpu/lowering/lower-host.ts";
 import { convertGpuToNvvm } from "./gpu/lowering/to-nvvm.ts";
+import { expandGpuMathPass } from "./gpu/math/expand-gpu-math.ts";
 import { keepOnDevicePass } from "./gpu/place/keep-on-device.ts";
 import { moveBuffersToDevicePass } from "./gpu/place/move-buffers.ts";
 import { viewOpGraph } from "./inspect/op-graph.ts";
@@ -79,6 +80,7 @@ export const PASS_GROUPS: PassGroups = {
     generateLoopsPass,
     generateGpuKernelsPass,
     outlineParallelPass,
+    expandGpuMathPass,
     declareArgumentsPass,
     wrapMainPass,
     keepOnDevicePass,

@@ -2,15 +2,22 @@
 // at the Chebyshev points of the range given beside it.
 import type { Value } from "@mountain-goat/ir-core";
 import { arith, math } from "@mountain-goat/ir-core/dialects";
-import type { VectorEmitter } from "./vectors.ts";
+import type { Emitter } from "../emit/emitter.ts";
+import type { Float } from "../emit/float-math.ts";
+
+/** All that these functions need of a target. */
+export interface MathEmitter extends Pick<Emitter, "float" | "create" | "value" | "choose"> {
+  /** `a * b + c`, rounded once or twice. */
+  multiplyAdd(a: Value, b: Float, c: Float): Value;
+}
 
 /** ln 2 in two parts. The first is so short that any exponent times it is exact. */
-const LN2_HIGH = Math.floor(Math.LN2 * 2 ** 32) / 2 ** 32;
-const LN2_LOW = 1.9082149292705877e-10;
+export const LN2_HIGH = Math.floor(Math.LN2 * 2 ** 32) / 2 ** 32;
+export const LN2_LOW = 1.9082149292705877e-10;
 
 const FRACTION_BITS = 52n;
 const BIAS = 1023;
-const SMALLEST_NORMAL = 2 ** -1022;
+export const SMALLEST_NORMAL = 2 ** -1022;
 
 /** (exp(r) - 1 - r) / r^2 for |r| <= ln(2) / 2. */
 const EXP_TAIL = [
@@ -52,7 +59,7 @@ const LOG_ERFC = [
 ];
 
 /** The even and the odd powers go in separate chains, which halves the wait for the result. */
-export function polynomial(e: VectorEmitter, x: Value, coefficients: readonly number[]): Value {
+export function polynomial(e: MathEmitter, x: Value, coefficients: readonly number[]): Value {
   const square = e.float.mul(x, x);
   const chain = (parity: number): Value => {
     const [highest, ...lower] = coefficients.filter((_, power) => power % 2 === parity).reverse();
@@ -67,8 +74,11 @@ export function polynomial(e: VectorEmitter, x: Value, coefficients: readonly nu
 /** Beyond these, the result is 0 or infinite. */
 const [LEAST_EXP_ARGUMENT, MOST_EXP_ARGUMENT] = [-745.2, 710];
 
-/** exp(x) = 2^k exp(r), with 2^k in two halves, since it need not be a normal number itself. */
-export function exp(e: VectorEmitter, x: Value): Value {
+/**
+ * exp(x) = 2^k exp(r), with 2^k in two halves, since it need not be a normal number itself. `expOfRest` is given k and
+ * x - k LN2_HIGH, which is exact.
+ */
+export function scaledExp(e: MathEmitter, x: Value, expOfRest: (k: Value, rest: Value) => Value): Value {
   const f = e.float;
   // A result that underflows is slow to compute on some processors, and masks in a softmax ask for many.
   const vanishes = f.compare(x, "olt", LEAST_EXP_ARGUMENT);
@@ -77,15 +87,22 @@ export function exp(e: VectorEmitter, x: Value): Value {
   const rounder = 1.5 * 2 ** 52 + 2 * BIAS;
   const shifted = e.multiplyAdd(bounded, Math.LOG2E, rounder);
   const k = f.sub(shifted, rounder);
-  const r = e.multiplyAdd(k, -LN2_LOW, e.multiplyAdd(k, -LN2_HIGH, bounded));
-  const near = f.add(e.multiplyAdd(polynomial(e, r, EXP_TAIL), f.mul(r, r), r), 1);
+  const near = expOfRest(k, e.multiplyAdd(k, -LN2_HIGH, bounded));
   const half = f.onBits(arith.ShRUI, f.bits(shifted), 1n);
   const power = (biased: Value): Value => f.fromBits(f.onBits(arith.ShLI, biased, FRACTION_BITS));
   return f.select(vanishes, 0, f.mul(f.mul(near, power(half)), power(f.onBits(arith.SubI, f.bits(shifted), half))));
 }
 
-/** log(x) = k ln 2 + 2 atanh(s), where x = 2^k (1 + u), 1 + u is within a factor sqrt 2 of 1, and s = u / (2 + u). */
-export function log(e: VectorEmitter, x: Value): Value {
+export function exp(e: MathEmitter, x: Value): Value {
+  const f = e.float;
+  return scaledExp(e, x, (k, rest) => {
+    const r = e.multiplyAdd(k, -LN2_LOW, rest);
+    return f.add(e.multiplyAdd(polynomial(e, r, EXP_TAIL), f.mul(r, r), r), 1);
+  });
+}
+
+/** A positive, finite x as 2^k (1 + u), where 1 + u is within a factor sqrt 2 of 1. */
+export function splitExponent(e: MathEmitter, x: Value): { k: Value; u: Value } {
   const f = e.float;
   const bitsOf = (value: number): Value => f.bits(f.constant(value, x.type));
   const isSubnormal = f.compare(x, "olt", SMALLEST_NORMAL);
@@ -95,7 +112,13 @@ export function log(e: VectorEmitter, x: Value): Value {
   const exponent = f.fromBits(f.onBits(arith.OrI, f.onBits(arith.ShRUI, moved, FRACTION_BITS), bitsOf(2 ** 52)));
   const k = f.sub(exponent, f.select(isSubnormal, 2 ** 52 + BIAS + 54, 2 ** 52 + BIAS));
   const fraction = f.onBits(arith.AndI, moved, (1n << FRACTION_BITS) - 1n);
-  const u = f.sub(f.fromBits(f.onBits(arith.AddI, fraction, bitsOf(Math.SQRT1_2))), 1);
+  return { k, u: f.sub(f.fromBits(f.onBits(arith.AddI, fraction, bitsOf(Math.SQRT1_2))), 1) };
+}
+
+/** log(x) = k ln 2 + 2 atanh(s), where s = u / (2 + u). */
+export function log(e: MathEmitter, x: Value): Value {
+  const f = e.float;
+  const { k, u } = splitExponent(e, x);
   const s = f.div(u, f.add(u, 2));
   const square = f.mul(s, s);
   // 2s = u - su, which keeps the leading term exact.
@@ -110,7 +133,7 @@ export function log(e: VectorEmitter, x: Value): Value {
 }
 
 /** Near 0 the formula in `exp` would cancel, so a series takes over. */
-export function tanh(e: VectorEmitter, x: Value): Value {
+export function tanh(e: MathEmitter, x: Value): Value {
   const f = e.float;
   const [size, square] = [f.apply(math.AbsF, x), f.mul(x, x)];
   const near = e.multiplyAdd(f.mul(size, square), polynomial(e, square, TANH_TAIL), size);
@@ -118,7 +141,7 @@ export function tanh(e: VectorEmitter, x: Value): Value {
   return f.binary(math.CopySign, f.select(f.compare(size, "olt", TANH_SERIES_LIMIT), near, far), x);
 }
 
-export function erf(e: VectorEmitter, x: Value): Value {
+export function erf(e: MathEmitter, x: Value): Value {
   const f = e.float;
   const size = f.apply(math.AbsF, x);
   const near = e.multiplyAdd(size, polynomial(e, f.mul(x, x), ERF_TAIL), size);
@@ -128,7 +151,7 @@ export function erf(e: VectorEmitter, x: Value): Value {
 }
 
 /** `x / divisor` as `x * scale * factor`, where the scale keeps the reciprocal from overflowing or underflowing. */
-export function reciprocalOf(e: VectorEmitter, divisor: Value): { scale: Value; factor: Value } {
+export function reciprocalOf(e: MathEmitter, divisor: Value): { scale: Value; factor: Value } {
   const f = e.float;
   const size = f.apply(math.AbsF, divisor);
   const scale = f.select(

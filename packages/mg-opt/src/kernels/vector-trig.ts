@@ -1,12 +1,11 @@
 // `sin` and `cos`, for scalars and vectors alike, on a target with FMA.
 import { i1, type Value, VectorType } from "@mountain-goat/ir-core";
 import { arith, math, vector } from "@mountain-goat/ir-core/dialects";
-import { polynomial } from "./vector-math.ts";
-import type { VectorEmitter } from "./vectors.ts";
+import { type MathEmitter, polynomial } from "./vector-math.ts";
 
 /** pi / 2, as a sum. */
-const QUARTER_TURN = [Math.PI / 2, 6.123233995736766e-17, -1.4973849048591698e-33];
-/** Beyond this an angle needs more digits of pi, and the C library has them. */
+export const QUARTER_TURN = [Math.PI / 2, 6.123233995736766e-17, -1.4973849048591698e-33];
+/** Beyond this an angle needs more digits of pi. */
 const LARGEST_ANGLE = 2 ** 30;
 
 /** (sin(r) - r) / r^3 and (cos(r) - 1 + r^2 / 2) / r^4, in powers of r^2, for |r| <= pi / 4. */
@@ -19,8 +18,8 @@ const COS_TAIL = [
   -1.1359173319247092e-11,
 ];
 
-/** sin(x + turns * pi / 2), where x = k pi / 2 + r + rest, and the last bits of k + turns pick the function and the sign. */
-function shiftedSine(e: VectorEmitter, x: Value, turns: number): Value {
+/** sin(x + turns * pi / 2), where x = k pi / 2 + r + rest. */
+function shiftedSine(e: MathEmitter, x: Value, turns: number): Value {
   const f = e.float;
   const rounder = 1.5 * 2 ** 52 + turns;
   const shifted = f.fma(x, 2 / Math.PI, rounder);
@@ -30,27 +29,34 @@ function shiftedSine(e: VectorEmitter, x: Value, turns: number): Value {
   const r = f.sub(exact, excess);
   const roundings = f.add(f.sub(f.sub(exact, r), excess), f.fma(k, -QUARTER_TURN[1], excess));
   const rest = f.fma(k, -QUARTER_TURN[2], roundings);
+  return sineInQuadrant(e, f.bits(shifted), r, rest);
+}
+
+/** sin(quadrant * pi / 2 + r + rest). The last bits of the integer `quadrant` pick the function and the sign. */
+export function sineInQuadrant(e: MathEmitter, quadrant: Value, r: Value, rest: Value): Value {
+  const f = e.float;
   const square = f.mul(r, r);
   const sine = f.add(r, f.fma(f.mul(r, square), polynomial(e, square, SIN_TAIL), rest));
   const fall = f.fma(square, f.fma(square, polynomial(e, square, COS_TAIL), -0.5), f.mul(f.neg(r), rest));
-  const quadrant = f.bits(shifted);
   const odd = f.onBits(arith.AndI, quadrant, 1n);
-  const isOdd = e.value(arith.CmpI, { predicate: "ne", lhs: odd, rhs: f.bits(f.constant(0, x.type)) });
+  const isOdd = e.value(arith.CmpI, { predicate: "ne", lhs: odd, rhs: f.bits(f.constant(0, r.type)) });
   const sign = f.onBits(arith.ShLI, f.onBits(arith.AndI, quadrant, 2n), 62n);
   return f.fromBits(f.onBits(arith.XOrI, f.bits(f.select(isOdd, f.add(fall, 1), sine)), sign));
 }
 
 /** A lane's result never depends on the lanes beside it. */
-function unlessLarge(e: VectorEmitter, x: Value, usual: Value, definition: typeof math.Sin): Value {
+function unlessLarge(e: MathEmitter, x: Value, usual: Value, ofLarge: () => Value): Value {
   const f = e.float;
   const isLarge = f.compare(f.apply(math.AbsF, x), "ogt", LARGEST_ANGLE);
   const isAnyLarge =
     x.type instanceof VectorType ? e.value(vector.Reduction, { kind: "or", vector: isLarge, result: i1 }) : isLarge;
-  const mended = (): Value[] => [f.select(isLarge, f.apply(definition, x), usual)];
+  const mended = (): Value[] => [f.select(isLarge, ofLarge(), usual)];
   return e.choose(isAnyLarge, [x.type], mended, () => [usual])[0];
 }
 
-export const sin = (e: VectorEmitter, x: Value): Value =>
-  unlessLarge(e, x, e.float.select(e.float.compare(x, "oeq", 0), x, shiftedSine(e, x, 0)), math.Sin);
+/** `ofLarge` gives the result for a large angle, which is otherwise left to the C library. */
+export const sin = (e: MathEmitter, x: Value, ofLarge = () => e.float.apply(math.Sin, x)): Value =>
+  unlessLarge(e, x, e.float.select(e.float.compare(x, "oeq", 0), x, shiftedSine(e, x, 0)), ofLarge);
 
-export const cos = (e: VectorEmitter, x: Value): Value => unlessLarge(e, x, shiftedSine(e, x, 1), math.Cos);
+export const cos = (e: MathEmitter, x: Value, ofLarge = () => e.float.apply(math.Cos, x)): Value =>
+  unlessLarge(e, x, shiftedSine(e, x, 1), ofLarge);
