@@ -6,8 +6,8 @@ export const DEVICE_LOWERING_FLAGS: readonly string[] = [
   "--expand-strided-metadata",
   "--lower-affine",
   "--convert-scf-to-cf",
-  "--convert-math-to-llvm", // the next would call libdevice
   "--convert-gpu-to-nvvm",
+  "--convert-math-to-llvm", // what that has left. MLIR's refuses a square root that is already an intrinsic
   "--reconcile-unrealized-casts",
 ];
 

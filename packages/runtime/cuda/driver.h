@@ -72,4 +72,3 @@ MG_PUBLIC void mg_cuda_free(MgDeviceBlock *block);
 MG_PUBLIC void mg_cuda_copy(void *to, const void *from, size_t bytes);
 MG_PUBLIC void *mg_cuda_function(void *_Atomic *function_cache, void **module_cache, const char *ptx, const char *name);
 MG_PUBLIC void mg_cuda_launch(void *function, const int64_t sizes[7], void **parameters);
-MG_PUBLIC void mg_cuda_wait(void);

@@ -66,5 +66,3 @@ void mg_cuda_launch(void *function, const int64_t sizes[7], void **parameters) {
   MG_CHECKED(mg_driver(), cuLaunchKernel, function, sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5],
              sizes[6], NULL, parameters, NULL);
 }
-
-void mg_cuda_wait(void) { MG_CHECKED(mg_driver(), cuCtxSynchronize, ); }

@@ -121,10 +121,6 @@ export const cudaFunctions = {
       "Starts a kernel. `sizes` are the grid's three, the block's three, and the bytes of dynamic shared memory.",
     parameters: { function: "!llvm.ptr", sizes: "!llvm.ptr", parameterAddresses: "!llvm.ptr" },
   },
-  mg_cuda_wait: {
-    summary: "Waits for all work that has been started.",
-    parameters: {},
-  },
 } as const satisfies Record<string, RuntimeFunction>;
 
 export type CudaFunctionName = keyof typeof cudaFunctions;

@@ -1,6 +1,5 @@
 // The host half of a program: its gpu ops become calls of the runtime, and its gpu.modules give way to their PTX.
 import {
-  Builder,
   definePass,
   failOp,
   MemRefType,
@@ -14,10 +13,10 @@ import {
   utf8Bytes,
   type Value,
 } from "@mountain-goat/ir-core";
-import { func, gpu, llvm } from "@mountain-goat/ir-core/dialects";
+import { gpu, llvm } from "@mountain-goat/ir-core/dialects";
 import { Convention } from "../../conversions/llvm/calling-convention.ts";
 import { ALLOCATED, Descriptor, denseDescriptor, denseLayout } from "../../conversions/llvm/descriptor.ts";
-import { applyLowerings, Emitter, type Lowerer, type Lowering, lower } from "../../conversions/llvm/emitter.ts";
+import { applyLowerings, type Lowerer, type Lowering, lower } from "../../conversions/llvm/emitter.ts";
 import { Target } from "../../conversions/llvm/target.ts";
 import { callCuda } from "./cuda-calls.ts";
 import { deviceModulesIn, ptxNames } from "./kernel-names.ts";
@@ -80,9 +79,6 @@ function launchLowering(module: Operation): Lowering {
   });
 }
 
-/** A launch returns at once, so a profile's clock would not see the kernel. */
-const CLOCK_READERS: readonly unknown[] = ["mg_profile_enter", "mg_profile_leave"];
-
 const isAsynchronous = ({ operands, results, definition }: Operation): boolean =>
   definition.dialect === "gpu" && [...operands, ...results].some(({ type }) => type === gpu.asyncToken);
 
@@ -91,14 +87,10 @@ export const lowerGpuHostPass = definePass({
   summary: "Turn the host's gpu ops into calls of the runtime, and embed the PTX that --ptx names",
   needsModule: true,
   run(module) {
-    const [target, launch, deviceModules] = [new Target({}), launchLowering(module), deviceModulesIn(module)];
-    for (const op of deviceModules) op.erase();
-    for (const op of module.descendants()) {
-      if (isAsynchronous(op)) failOp(op, "can be lowered only in its synchronous form");
-      if (deviceModules.length > 0 && CLOCK_READERS.includes(func.Call.match(op)?.callee))
-        callCuda(new Emitter(Builder.before(op), target), "mg_cuda_wait");
-    }
-    applyLowerings(module, [...MEMORY_LOWERINGS, launch], target);
+    const launch = launchLowering(module);
+    for (const op of deviceModulesIn(module)) op.erase();
+    module.walk((op) => isAsynchronous(op) && failOp(op, "can be lowered only in its synchronous form"));
+    applyLowerings(module, [...MEMORY_LOWERINGS, launch], new Target({}));
     for (const name of [PTX_ATTRIBUTE, gpu.CONTAINER_MODULE]) module.setAttribute(name, undefined);
   },
 });
