@@ -3,7 +3,7 @@ import { Builder, fail, i1, note, type OpDefinition, type Operation, typesOf } f
 import { llvm } from "@mountain-goat/ir-core/dialects";
 
 /** The functions of libdevice that are exact, and so mean just what an intrinsic does. */
-const EXACT = new Map(
+const EXACT = new Map<string, OpDefinition>(
   Object.entries<OpDefinition>({
     ceil: llvm.FCeil,
     copysign: llvm.CopySign,
