@@ -5,6 +5,7 @@ import { fusePass, LONG_BLOCK } from "./fusion/fuse.ts";
 import { normalizePass } from "./fusion/normalize.ts";
 import { shareKernelsPass } from "./fusion/share-kernels.ts";
 import { generateGpuKernelsPass } from "./gpu/kernels/generate-kernels.ts";
+import { expandGpuMathPass } from "./gpu/math/expand-gpu-math.ts";
 import { keepOnDevicePass } from "./gpu/place/keep-on-device.ts";
 import { moveBuffersToDevicePass } from "./gpu/place/move-buffers.ts";
 import { generateLoopsPass } from "./kernels/generate-loops.ts";
@@ -80,6 +81,7 @@ export const gpuSteps = (level: string): Step[] => [
   step(planMemoryPass, { device: true }),
   step(tabulateCallsPass),
   step(generateGpuKernelsPass),
+  step(expandGpuMathPass),
   // The host's share: checks, input and output, and the C interface.
   step(convertMgToAffinePass),
   step(moveBuffersToDevicePass),

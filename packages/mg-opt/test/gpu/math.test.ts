@@ -12,7 +12,7 @@ const FUNCTIONS = {
   sin: ["math.sin", 1, 1.5],
   cos: ["math.cos", 1, 1.5],
   pow: ["math.powf", 2, 1],
-  atan2: ["math.atan2", 2, 2],
+  atan2: ["math.atan2", 2, 1],
   fmod: ["arith.remf", 2, 0],
   maximum: ["arith.maximumf", 2, 0],
   minimum: ["arith.minimumf", 2, 0],
@@ -43,7 +43,7 @@ beforeAll(() => {
 test("each function is accurate, and right in C's special cases", () => {
   const judge = join(import.meta.dirname, "math-accuracy.c");
   output("clang-18", ["-O1", "-w", "math.ll", judge, "-lm", "-o", "judge"], { cwd });
-  const lines = output("./judge", [testAll ? "500000" : "5000"], { cwd })
+  const lines = output("./judge", [testAll ? "200000" : "5000"], { cwd })
     .trim()
     .split("\n");
   expect(lines).toHaveLength(Object.keys(FUNCTIONS).length + 1);

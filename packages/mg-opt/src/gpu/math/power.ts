@@ -57,14 +57,14 @@ function anyPower(e: MathEmitter, x: Value, y: Value): Value {
   const both = (a: Value, b: Value): Value => f.onBits(arith.AndI, a, b);
   const isWhole = (value: Value): Value => f.compare(f.apply(math.Trunc, value), "oeq", value);
   const size = f.apply(math.AbsF, x);
-  const isFinite = f.compare(size, "olt", INFINITY);
+  const isBounded = f.compare(size, "olt", INFINITY);
   const log = longLog(e, size);
-  const high = f.select(f.compare(size, "oeq", 0), -INFINITY, f.select(isFinite, log.high, size));
+  const high = f.select(f.compare(size, "oeq", 0), -INFINITY, f.select(isBounded, log.high, size));
   const exponent = exactProduct(f, high, y);
   const usual = expOfPair(e, { high: exponent.high, low: f.fma(log.low, y, exponent.low) });
   const magnitude = f.select(both(f.compare(size, "oeq", 1), isWhole(y)), 1, usual);
   const ofWhole = f.select(isWhole(f.mul(y, 0.5)), magnitude, f.binary(math.CopySign, magnitude, x));
-  const ofFraction = f.select(both(isFinite, f.compare(x, "olt", 0)), Number.NaN, magnitude);
+  const ofFraction = f.select(both(isBounded, f.compare(x, "olt", 0)), Number.NaN, magnitude);
   // These hold even if the other operand is NaN.
   const isOne = f.onBits(arith.OrI, f.compare(x, "oeq", 1), f.compare(y, "oeq", 0));
   return f.select(isOne, 1, f.select(isWhole(y), ofWhole, ofFraction));
