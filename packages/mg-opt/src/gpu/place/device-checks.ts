@@ -29,16 +29,15 @@ function checkIndices(b: Builder, given: mg.Tensor, size: Value): void {
   const { type } = indices;
   const end = b.create(mg.FromIndex, { input: size }).result as mg.Tensor;
   const start = b.create(mg.Neg, { input: end, result: end.type }).result;
-  const faultsIn = (at: Builder): mg.Tensor =>
-    [
-      apply(at, mg.Ne, at.create(mg.Floor, { input: indices, result: type }).result, indices),
-      apply(at, mg.Lt, indices, start),
-      apply(at, mg.Ge, indices, end),
-    ].reduce((lhs, rhs) => apply(at, mg.Or, lhs, rhs));
-  const isFaulty = b.value(mg.IsTrue, { input: asScalar(b, reduce(b, faultsIn(b), 0, "sum")) });
+  const faults =    [
+      apply(b, mg.Ne, b.create(mg.Floor, { input: indices, result: type }).result, indices),
+      apply(b, mg.Lt, indices, start),
+      apply(b, mg.Ge, indices, end),
+    ].reduce((lhs, rhs) => apply(b, mg.Or, lhs, rhs));
+  const isFaulty = b.value(mg.IsTrue, { input: asScalar(b, reduce(b, faults, 0, "sum")) });
   scf.buildIf(b, isFaulty, [], (inner) => {
     const places = inner.create(mg.Where, {
-      condition: faultsIn(inner),
+      condition: faults,
       lhs: resize(inner, mg.Iota, undefined, mg.extentsOf(indices)),
       rhs: mg.scalarConstant(inner, Number.POSITIVE_INFINITY),
       result: type,
