@@ -2,10 +2,12 @@
 import { join } from "node:path";
 import { parseModule, printOp, runPasses, SymbolTable } from "@mountain-goat/ir-core";
 import { func, gpu, memref, scf, standardRegistry } from "@mountain-goat/ir-core/dialects";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { originOf } from "../../packages/mg-opt/src/gpu/place/staging.ts";
 import { interpret } from "../../packages/mg-opt/src/interpreter/index.ts";
+import { Memory } from "../../packages/mg-opt/src/interpreter/memory.ts";
 import { gpuSteps } from "../../packages/mg-opt/src/pipelines.ts";
+import { blocksOf } from "../../packages/mg-opt/src/tensors/tensor-code.ts";
 import { compile } from "../../packages/mgfront/src/index.ts";
 import { firstDifference, JSON_FORMAT, printedValues } from "../support/printed.ts";
 import { output, root, run, testAll } from "../support/tools.ts";
@@ -29,30 +31,31 @@ function outcomeOf(module) {
   return { status, printed: printedValues(stdout.join("")), stderr: stderr.join("") };
 }
 
-/** Gives the program's outcome and its module for the GPU, having checked that the source means the same. */
+/** Runs the program for the GPU, and checks it against the source. `reallocations` counts each gpu.alloc that ran again. */
 function checked(source, level) {
   const [expected, module] = [outcomeOf(front(source)), forGpu(front(source), level)];
+  const allocate = vi.spyOn(Memory.prototype, "allocate");
   const actual = outcomeOf(module);
+  const allocs = allocate.mock.calls.map(([, , op]) => op).filter((op) => gpu.Alloc.is(op));
+  allocate.mockRestore();
+  expect(allocs.length).toBeGreaterThan(0);
   expect([actual.status, actual.stderr]).toEqual([expected.status, expected.stderr]);
   expect(firstDifference(actual.printed, expected.printed)).toBeUndefined();
-  return { ...actual, module };
+  return { status: actual.status, module, reallocations: allocs.length - new Set(allocs).size };
 }
 
-/** What a trip of one of main's loops does, with its calls. A branch of main or of the program's functions is left out. */
-function costOfTrips(module) {
+/** The copies between host and device that each trip of main's loops makes, in calls too, whichever branches it takes. */
+function transfersPerTrip(module) {
   const symbols = new SymbolTable(module);
-  const cost = { allocations: 0, transfers: 0 };
   const isOnHost = ({ value }) =>
     [memref.Alloc, memref.Alloca, memref.GetGlobal].some((kind) => kind.is(originOf(value).definingOp));
-  const visit = (op, isInLoop, isCertain) => {
-    if (isInLoop && (gpu.Alloc.is(op) || memref.Alloc.is(op))) cost.allocations++;
-    if (isInLoop && isCertain && gpu.Memcpy.is(op) && op.uses.some(isOnHost)) cost.transfers++;
-    const inside = func.Call.is(op) ? symbols.lookup(func.Call.view(op).callee) : op;
-    for (const inner of inside.regions.flatMap((region) => region.blocks.flatMap((block) => block.ops)))
-      visit(inner, isInLoop || scf.For.is(op) || scf.While.is(op), isCertain && !scf.If.is(op));
+  const count = (op, isInLoop) => {
+    if (scf.If.is(op)) return 0;
+    if (gpu.Memcpy.is(op)) return Number(isInLoop && op.uses.some(isOnHost));
+    const inner = blocksOf(func.Call.is(op) ? symbols.lookup(func.Call.view(op).callee) : op).flatMap(({ ops }) => ops);
+    return inner.reduce((sum, each) => sum + count(each, isInLoop || scf.For.is(op) || scf.While.is(op)), 0);
   };
-  visit(symbols.lookup("main"), false, true);
-  return cost;
+  return count(symbols.lookup("main"), false);
 }
 
 const SAMPLE_EVERY = { O0: 12, O2: 1 };
@@ -77,9 +80,8 @@ describe("the benchmark's workloads, at small sizes", () => {
     // An input keeps each ? from being known.
     const sizes = (shape) => shape.map((size) => `${reduced(size)}${/\?|\[n,/.test(source) ? " + zero" : ""}`);
     const args = shapes.map((shape, seed) => `randn(${seed}, ${sizes(shape)}) / 4`);
-    const { status, module } = checked(`input zero: scalar = 0\n${small}\nprint run(${args})\n`);
-    expect(status).toBe(0);
-    expect(costOfTrips(module)).toEqual({ allocations: 0, transfers: 0 });
+    const { status, module, reallocations } = checked(`input zero: scalar = 0\n${small}\nprint run(${args})\n`);
+    expect([status, reallocations, transfersPerTrip(module)]).toEqual([0, 0, 0]);
   });
 });
 
@@ -112,8 +114,8 @@ const NO_TRANSFERS = {
 
 describe.for(LEVELS)("at -%s", (level) => {
   test.for(Object.keys(NO_TRANSFERS))("no trip allocates or transfers, with %s", (name) => {
-    const { status, module } = checked(NO_TRANSFERS[name], level);
-    expect([status, costOfTrips(module)]).toEqual([0, { allocations: 0, transfers: 0 }]);
+    const { status, module, reallocations } = checked(NO_TRANSFERS[name], level);
+    expect([status, reallocations, transfersPerTrip(module)]).toEqual([0, 0, 0]);
   });
 
   test.for([
@@ -124,21 +126,21 @@ describe.for(LEVELS)("at -%s", (level) => {
     ["argsort", "for i in 0..2 { let x = argsort(-x) }", 2],
     ["the check of take", "for i in 0..2 { let x = take(x, floor(x)) }", 1],
   ])("%s costs few transfers", ([, loop, transfers]) => {
-    const { status, module } = checked(`let x = rand(0, 5)\n${loop}\nprint x\n`, level);
-    expect([status, costOfTrips(module).transfers]).toEqual([0, transfers]);
+    const { status, module, reallocations } = checked(`let x = rand(0, 5)\n${loop}\nprint x\n`, level);
+    expect([status, reallocations, transfersPerTrip(module)]).toEqual([0, 0, transfers]);
   });
 
   test.for([
-    "print take(x, [[0, -3], [7, 0.5]])",
-    "print take(x, [-4, 3])",
-    "print take(x, [1, 0.5, 9])",
-    "print take(x, [0, 0] / [1, 0])",
-    "print take(x, [1e300])",
+    "print take(x, [[0, -3], [7, 0.5]] * one)",
+    "print take(x, [-4, 3] * one)",
+    "print take(x, [1, 0.5, 9] * one)",
+    "print take(x, [0, 0] / [1, 0] * one)",
+    "print take(x, [1e300] * one)",
     "print take(x, sum(x))",
-    "print grad(sum(take(x, [2, 3])), x)",
+    "print grad(sum(take(x, [2, 3] * one)), x)",
     'assert x < 3, "too large"',
   ])("%s fails as on the host", (line) => {
-    expect(checked(`let x = [1, 2, 3]\nprint x\n${line}\nprint 1\n`, level).status).toBe(134);
+    expect(checked(`input one: scalar = 1\nlet x = [1, 2, 3]\nprint x\n${line}\nprint 1\n`, level).status).toBe(134);
   });
 
   test("a library's arguments and results, and an extern function's, are the host's", () => {

@@ -39,14 +39,57 @@ const PROGRAMS = {
 
 /** Rows, columns, and whether it is only for the whole suite. */
 const SHAPES = {
-  stretches: [[37, 29], [3, 1], [0, 5, true], [5, 0, true]],
-  transposes: [[33, 18], [40, 3, true], [64, 32, true]],
-  rows: [[11, 5], [2, 300], [1, 4200], [9, 1, true], [3, 130, true], [3, 2049, true], [2, 4096, true], [0, 4200, true]],
-  columns: [[3, 70], [600, 5], [150, 33, true], [2100, 2, true], [1, 3, true]],
-  sums: [[0, 3], [3, 0], [2, 5000, true], [1, 1, true]],
-  cumsum: [[5, 37], [1, 1100], [70, 3, true], [0, 3, true], [3, 0, true]],
-  take: [[20, 3], [530, 1], [600, 35, true], [0, 2, true]],
-  updates: [[9, 35], [2, 2, true]],
+  stretches: [
+    [37, 29],
+    [3, 1],
+    [0, 5, true],
+    [5, 0, true],
+  ],
+  transposes: [
+    [33, 18],
+    [40, 3, true],
+    [64, 32, true],
+  ],
+  rows: [
+    [11, 5],
+    [2, 300],
+    [1, 4200],
+    [9, 1, true],
+    [3, 130, true],
+    [3, 2049, true],
+    [2, 4096, true],
+    [0, 4200, true],
+  ],
+  columns: [
+    [3, 70],
+    [600, 5],
+    [150, 33, true],
+    [2100, 2, true],
+    [1, 3, true],
+  ],
+  sums: [
+    [0, 3],
+    [3, 0],
+    [2, 5000, true],
+    [1, 1, true],
+  ],
+  cumsum: [
+    [5, 37],
+    [1, 1100],
+    [70, 3, true],
+    [0, 3, true],
+    [3, 0, true],
+  ],
+  take: [
+    [20, 3],
+    [530, 1],
+    [600, 35, true],
+    [0, 2, true],
+  ],
+  updates: [
+    [9, 35],
+    [2, 2, true],
+  ],
 };
 
 function compiled(source, steps) {

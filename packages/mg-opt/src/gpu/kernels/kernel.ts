@@ -1,7 +1,7 @@
-import { Builder, type Operation, type Value } from "@mountain-goat/ir-core";
+import { Builder, DYNAMIC, f64, memrefType, type Operation, type Value } from "@mountain-goat/ir-core";
 import { func, memref, mg } from "@mountain-goat/ir-core/dialects";
 import { isElementwise } from "../../emit/arithmetic.ts";
-import { allocate } from "../../emit/buffers.ts";
+import { allocate, reshapeBuffer } from "../../emit/buffers.ts";
 import { Emitter } from "../../emit/emitter.ts";
 import type { Index } from "../../emit/index-math.ts";
 import { isView } from "../../fusion/kernel-ops.ts";
@@ -12,6 +12,9 @@ import type { DeviceModule, Launch, ThreadBody } from "./device-module.ts";
 
 /** Whether an element of the result needs only the operands' elements at the same place. */
 export const isPointwise = (op: Operation): boolean => isElementwise(op) || isView(op) || mg.Reshape.is(op);
+
+/** Scratch of static size is placed once, for all calls. This many elements stand by for a size that is not static. */
+const RESERVED_SCRATCH = 2 ** 20;
 
 /** A kernel function whose tensor ops are being replaced by launches. */
 export class Kernel {
@@ -73,8 +76,20 @@ export class Kernel {
 
   /** Device memory that passes from one launch to the next, for the length of `write`. */
   withScratch(count: Index, write: (buffer: Value) => void): void {
-    const buffer = allocate(this.host, [count]);
-    write(buffer);
-    this.host.create(memref.Dealloc, { memref: buffer });
+    const { host } = this;
+    const reserve = allocate(host, [typeof count === "number" ? count : RESERVED_SCRATCH]);
+    if (typeof count === "number") write(reserve);
+    else {
+      const isLarger = host.index.less(RESERVED_SCRATCH, count);
+      const [buffer] = host.choose(
+        isLarger,
+        [memrefType([DYNAMIC], f64)],
+        () => [allocate(host, [count])],
+        () => [reshapeBuffer(host, reserve, [count])],
+      );
+      write(buffer);
+      host.when(isLarger, () => host.create(memref.Dealloc, { memref: buffer }));
+    }
+    host.create(memref.Dealloc, { memref: reserve });
   }
 }

@@ -29,11 +29,11 @@ function checkIndices(b: Builder, given: mg.Tensor, size: Value): void {
   const { type } = indices;
   const end = b.create(mg.FromIndex, { input: size }).result as mg.Tensor;
   const start = b.create(mg.Neg, { input: end, result: end.type }).result;
-  const faults =    [
-      apply(b, mg.Ne, b.create(mg.Floor, { input: indices, result: type }).result, indices),
-      apply(b, mg.Lt, indices, start),
-      apply(b, mg.Ge, indices, end),
-    ].reduce((lhs, rhs) => apply(b, mg.Or, lhs, rhs));
+  const faults = [
+    apply(b, mg.Ne, b.create(mg.Floor, { input: indices, result: type }).result, indices),
+    apply(b, mg.Lt, indices, start),
+    apply(b, mg.Ge, indices, end),
+  ].reduce((lhs, rhs) => apply(b, mg.Or, lhs, rhs));
   const isFaulty = b.value(mg.IsTrue, { input: asScalar(b, reduce(b, faults, 0, "sum")) });
   scf.buildIf(b, isFaulty, [], (inner) => {
     const places = inner.create(mg.Where, {

@@ -1,6 +1,7 @@
 // A call from the host takes one block of the device's memory: the constants, and above them a frame for each function
 // that it reaches, with the buffers of static size. So no function that a loop calls allocates those, or copies a constant.
 import {
+  type Block,
   Builder,
   constantIntegerOf,
   type DenseElementsAttr,
@@ -83,11 +84,21 @@ class Constants {
   }
 }
 
+const PARSING = new Set<string | undefined>(["mg_declare_input", "mg_declare_output", "mg_parse_arguments"]);
+
+/** Puts the parsing of the command line first, so that a wrong one is told as such even where there is no GPU. */
+function afterParsing(entry: Block): Builder {
+  const calls = entry.ops.filter((op) => PARSING.has(func.Call.match(op)?.callee));
+  const first = [
+    ...new Set(calls.flatMap((call) => [...call.operands.flatMap((each) => each.definingOp ?? []), call])),
+  ];
+  for (const op of first.toReversed()) if (op !== entry.first) entry.insert(op, entry.first);
+  return first.length > 0 ? Builder.after(first[first.length - 1]) : Builder.atStart(entry);
+}
+
 function allocateWorkspace(owner: Operation, { bytes, readsConstants }: Needs, constants: Constants): Value {
   const [region] = owner.regions;
-  // After the arguments are parsed, so that a wrong command line is told as such even where there is no GPU.
-  const parsing = region.entry.ops.find((op) => func.Call.match(op)?.callee === "mg_parse_arguments");
-  const b = parsing ? Builder.after(parsing) : Builder.atStart(region.entry, owner.location);
+  const b = afterParsing(region.entry).located(owner.location);
   const block = b.create(gpu.Alloc, { memref: memrefType([bytes], i8) }).memref;
   if (readsConstants) constants.upload(b, block);
   for (const { last } of region.blocks)
