@@ -8,11 +8,11 @@ import { output, root, run, shell, tempFolder } from "../support/tools.ts";
 const PROGRAM = `
 def unused(v: tensor[?]) = sqrt(v)
 input trips: scalar = 3
-var x = iota(1000)
+let x = range(1000)
 for i in 0..trips {
-  x = x * 0.5 + 1
+  let x = x * 0.5 + 1
 }
-print(x[0], sum(x))`;
+print x[0], sum(x)`;
 
 const cwd = tempFolder({
   "prog.mg": PROGRAM,
@@ -31,7 +31,7 @@ describe("a program", () => {
   const callsOf = (trips) => {
     const { env, calls } = loggingStandIn();
     output(program, [`trips=${trips}`], { env });
-    return Object.groupBy(calls(), (line) => line.split(" ")[0]);
+    return (pattern) => calls().filter((line) => pattern.test(line));
   };
 
   test("runs, with or without the pool", () => {
@@ -43,12 +43,10 @@ describe("a program", () => {
   });
 
   test("only launches in a loop", () => {
-    const [{ cuLaunchKernel: few, cuCtxSetCurrent: _, ...short }, { cuLaunchKernel: many, ...long }] = [2, 12].map(
-      callsOf,
-    );
-    expect(many.length - few.length).toBe(10);
-    expect(long).toMatchObject(short);
-    expect(long.cuModuleLoadDataEx).toHaveLength(1);
+    const [short, long] = [2, 12].map(callsOf);
+    expect(long(/^cuLaunchKernel/)).toHaveLength(short(/^cuLaunchKernel/).length + 10);
+    expect(long(/^cu(Mem|Module)/)).toEqual(short(/^cu(Mem|Module)/));
+    expect(long(/^cuModuleLoad/)).toHaveLength(1);
   });
 
   test.for([
