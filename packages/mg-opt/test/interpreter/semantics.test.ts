@@ -25,7 +25,8 @@ const SEEDED = { seed: 1, numRuns: 2000 };
 
 test("every op has semantics, but for those that are never run", () => {
   const { ops } = standardRegistry();
-  const lacking = [...ops.keys()].filter((name) => !SEMANTICS.has(name));
+  // Kernels are interpreted only before they are lowered.
+  const lacking = [...ops.keys()].filter((name) => !name.startsWith("nvvm.") && !SEMANTICS.has(name));
   expect(lacking.sort()).toEqual([
     "builtin.module",
     "func.func",
