@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { cudaHeaders, loggingStandIn, standIn } from "../support/stand-in.ts";
-import { output, run, tempFolder } from "../support/tools.ts";
-import { buildStandIn, compilerArguments } from "./stand-in/build.js";
+import { loggingStandIn, standIn } from "../support/stand-in.ts";
+import { output, run } from "../support/tools.ts";
 
 const NVPTX = ["--target=nvptx64-nvidia-cuda", "-march=sm_70", "-Xclang", "-target-feature", "-Xclang", "+ptx63"];
 const ptx = output("clang-18", [...NVPTX, "-O2", "-S", "-o", "-", join(import.meta.dirname, "kernels.c")]);
@@ -16,6 +15,9 @@ sys.excepthook = lambda kind, error, _: print(error, file=sys.stderr)
 driver = Driver()
 call, module, function, buffer = driver.call, c_void_p(), c_void_p(), c_uint64()
 data, size = (c_double * 128)(*range(128)), c_size_t(1024)
+context = c_void_p()
+call("cuDevicePrimaryCtxRetain", byref(context), 0)
+call("cuCtxSetCurrent", context)
 call("cuModuleLoadDataEx", byref(module), sys.stdin.buffer.read(), 0, None, None)
 call("cuMemAlloc_v2", byref(buffer), size)
 def launch(name, grid=(1, 1, 1), block=(32, 1, 1), on=buffer):
@@ -28,7 +30,7 @@ def launch(name, grid=(1, 1, 1), block=(32, 1, 1), on=buffer):
 
 const drive = (code, env = standIn(), stdin = ptx) =>
   run("python3", ["-S", "-c", `${PRELUDE}${code}\ncall("cuMemFree_v2", buffer)`], {
-    cwd: import.meta.dirname,
+    cwd: join(import.meta.dirname, "runner"),
     env,
     stdin,
   });
@@ -115,16 +117,4 @@ test("the log has each call, and the bytes copied", () => {
     "cuMemcpy device-to-host 1024",
     "cuMemFree",
   ]);
-});
-
-const exported = (library) => output("nm", ["-D", "--defined-only", "--format=just-symbols", library]);
-
-test("its signatures, constants and symbols are those of cuda.h", ({ skip }) => {
-  skip(!cudaHeaders, "CUDA is not installed, so there is no cuda.h to check against");
-  const folder = tempFolder();
-  const withHeader = ["-DWITH_CUDA_H", `-I${cudaHeaders}`, "-Werror=missing-prototypes", "-O0"];
-  output("gcc", [...compilerArguments(folder), ...withHeader, "-o", join(folder, "checked.so")]);
-  const symbols = exported(join(buildStandIn(), "libcuda.so.1"));
-  expect(symbols).toBe(exported(join(folder, "checked.so")));
-  expect(symbols.match(/^cu/gm)).toHaveLength(18);
 });

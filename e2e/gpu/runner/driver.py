@@ -1,6 +1,6 @@
 """The CUDA driver, through ctypes."""
 
-from ctypes import CDLL, byref, c_char_p, c_int, c_void_p, create_string_buffer
+from ctypes import CDLL, byref, c_char_p, c_int, create_string_buffer
 
 
 class DriverError(Exception):
@@ -8,19 +8,17 @@ class DriverError(Exception):
 
 
 class Driver:
-    """The first device, with its primary context current."""
+    """Initialised, and with the name of its first device."""
 
     def __init__(self) -> None:
         try:
             self.library = CDLL("libcuda.so.1")
         except OSError as error:
             raise DriverError(f"there is no CUDA driver: {error}") from None
-        device, context, name = c_int(), c_void_p(), create_string_buffer(256)
+        device, name = c_int(), create_string_buffer(256)
         self.call("cuInit", 0)
         self.call("cuDeviceGet", byref(device), 0)
         self.call("cuDeviceGetName", name, len(name), device)
-        self.call("cuDevicePrimaryCtxRetain", byref(context), device)
-        self.call("cuCtxSetCurrent", context)
         self.name = name.value.decode()
         self.is_stand_in = self.name.startswith("Stand-in")
 
