@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { standIn } from "../support/stand-in.ts";
+import { loggingStandIn, standIn } from "../support/stand-in.ts";
 import { output, run, tempFolder, testAll } from "../support/tools.ts";
 
 const BUILD = join(import.meta.dirname, "build.py");
@@ -31,6 +31,13 @@ describe("a built folder", () => {
     expect(stdout).toMatch(/^layer_norm +- +none +none {2}right; a copy: not measured; jax.jit: not measured$/m);
     expect(stdout).toMatch(/workloads: (\d+) of \1 right\nNO GPU WAS USED.*\n$/);
     expect(stdout).not.toMatch(/\d\.\d/);
+  });
+
+  test("its stopwatch waits for the device between the copies and the kernels", () => {
+    const { env, calls } = loggingStandIn();
+    runFolder(["--only", "^layer_norm"], env);
+    const work = calls().flatMap((call) => call.match(/Synchronize|Launch|\w+-to-\w+/) ?? []);
+    expect(work.join(" ")).toMatch(/^((host-to-device )+Synchronize (Launch )+(Synchronize )+device-to-host ?)+/);
   });
 
   test("says that there is no device", () => {
