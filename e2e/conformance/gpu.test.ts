@@ -105,6 +105,10 @@ const NO_TRANSFERS = {
       let x[i, i] = best + i
     }
     print x, best, other`,
+  "rows taken at the same places": `
+    let table, tokens = rand(0, 5, 2), floor(rand(1, 7) * 5)
+    for step in 0..3 { let table = table - grad(sum(take(table, tokens) ** 2), table) / 10 }
+    print table`,
   "sizes known only at run time": `
     input n: scalar = 5000
     let x = rand(0, n)

@@ -1,11 +1,12 @@
 // A kernel cannot stop the program. So what an op must check of each element becomes a reduction, which the host judges.
 
 import type { Value } from "@mountain-goat/ir-core";
-import { Builder, type Operation, type OpView } from "@mountain-goat/ir-core";
+import { Builder, DYNAMIC, type Operation, type OpView } from "@mountain-goat/ir-core";
 import { mg, scf } from "@mountain-goat/ir-core/dialects";
 import { Emitter } from "../../emit/emitter.ts";
 import type { Index } from "../../emit/index-math.ts";
 import { castTo, reduce, resize, shaped } from "../../tensors/build.ts";
+import { outermostLoop } from "./device-scalars.ts";
 
 const apply = (b: Builder, definition: typeof mg.Add, lhs: mg.Tensor, rhs: mg.Tensor | number): mg.Tensor =>
   b.create(definition, { lhs, rhs: typeof rhs === "number" ? mg.scalarConstant(b, rhs) : rhs, result: lhs.type })
@@ -24,7 +25,11 @@ function checkIndex(b: Builder, index: mg.Tensor, size: Value): void {
 }
 
 /** One count says whether all is well. Only if it is not do we look for the first bad index. */
-function checkIndices(b: Builder, given: mg.Tensor, size: Value): void {
+function checkIndices(op: Operation, input: mg.Tensor, given: mg.Tensor): void {
+  // Indices that a loop does not change are counted once, though it is still the op that fails.
+  const anchor = outermostLoop(op, input.type.shape[0] === DYNAMIC ? [input, given] : [given]);
+  const b = Builder.before(anchor).located(op.location);
+  const size = firstSize(b, input);
   const indices = flatten(b, given);
   const { type } = indices;
   const end = b.create(mg.FromIndex, { input: size }).result as mg.Tensor;
@@ -35,7 +40,7 @@ function checkIndices(b: Builder, given: mg.Tensor, size: Value): void {
     apply(b, mg.Ge, indices, end),
   ].reduce((lhs, rhs) => apply(b, mg.Or, lhs, rhs));
   const isFaulty = b.value(mg.IsTrue, { input: asScalar(b, reduce(b, faults, 0, "sum")) });
-  scf.buildIf(b, isFaulty, [], (inner) => {
+  scf.buildIf(Builder.before(op), isFaulty, [], (inner) => {
     const places = inner.create(mg.Where, {
       condition: faults,
       lhs: resize(inner, mg.Iota, undefined, mg.extentsOf(indices)),
@@ -61,12 +66,11 @@ const withLeadingOne = (b: Builder, value: mg.Tensor): mg.Tensor =>
 function guardIndexing(op: Operation): void {
   const b = Builder.before(op);
   const [input, indices, values] = op.operands as mg.Tensor[];
-  const size = firstSize(b, input);
   if (indices.type.rank > 0) {
-    checkIndices(b, indices, size);
+    checkIndices(op, input, indices);
     return;
   }
-  checkIndex(b, indices, size);
+  checkIndex(b, indices, firstSize(b, input));
   const list = withLeadingOne(b, indices);
   if (values) {
     op.setOperands([input, list, withLeadingOne(b, values)]);
@@ -74,7 +78,7 @@ function guardIndexing(op: Operation): void {
   }
   const result = op.results[0] as mg.Tensor;
   const taken = b.value(mg.Take, { input, indices: list, result: mg.tensorOf([1, ...result.type.shape]) });
-  const extents = result.type.shape.map((known, axis) => (known === "?" ? mg.extentsOf(input)[axis + 1] : known));
+  const extents = result.type.shape.map((known, axis) => (known === DYNAMIC ? mg.extentsOf(input)[axis + 1] : known));
   op.replaceWith([castTo(b, resize(b, mg.Reshape, taken, extents), result)]);
 }
 

@@ -8,6 +8,16 @@ export const isScalar = (value: Value): boolean => isTensor(value) && value.type
 
 export const isLoop = (op: Operation): boolean => scf.For.is(op) || scf.While.is(op);
 
+/** The outermost loop around the op that all the values are defined ahead of, or else the op. */
+export function outermostLoop(user: Operation, values: readonly Value[]): Operation {
+  let anchor = user;
+  for (let op = user; op.parentOp && !func.Func.is(op.parentOp); op = op.parentOp) {
+    if (values.some(({ block }) => block === op.block)) break;
+    if (isLoop(op.parentOp)) anchor = op.parentOp;
+  }
+  return anchor;
+}
+
 /** An op that takes a `tensor<1xf64>` wherever it takes a scalar. */
 export const takesEitherForm = (op: Operation): boolean =>
   isElementwise(op) || mg.Broadcast.is(op) || mg.Reshape.is(op) || tensor.Cast.is(op);

@@ -22,7 +22,7 @@ import { checkSizes } from "../../tensors/check-sizes.ts";
 import { isSealed } from "../../tensors/seal-symbols.ts";
 import { blocksOf, rankOf, tensorFunctions } from "../../tensors/tensor-code.ts";
 import { reduceChecks } from "./device-checks.ts";
-import { DeviceScalars, isLoop, isScalar, takesEitherForm } from "./device-scalars.ts";
+import { DeviceScalars, isScalar, outermostLoop, takesEitherForm } from "./device-scalars.ts";
 
 /** What a scalar is on the device. */
 const CELL = mg.tensorOf([1]);
@@ -49,13 +49,11 @@ class Downloads {
   of(cell: Value, user: Operation): Value {
     const copies = this.known.get(cell) ?? new Map<Block, Value>();
     this.known.set(cell, copies);
-    let anchor = user;
     for (let op: Operation | undefined = user; op?.block; op = op.parentOp) {
       const copy = copies.get(op.block);
       if (copy) return copy;
-      if (isLoop(op)) anchor = op;
-      if (op.block === cell.block || func.Func.is(op.parentOp)) break;
     }
+    const anchor = outermostLoop(user, [cell]);
     const b = Builder.before(anchor);
     const buffer = b.value(tensor.Extract, { tensor: cell, indices: [arith.indexConstant(b, 0)] });
     const copy = b.value(mg.Read, { buffer, result: mg.scalarType });

@@ -53,6 +53,8 @@ class Placement {
   private readonly functions = new Map<Operation | undefined, DeviceFunction>();
   /** The `memref.alloc`s and `memref.dealloc`s that are the device's. */
   private readonly deviceOps: Operation[] = [];
+  /** By function, those of the host's buffers that stand in for the device's. */
+  private readonly standIns = new Map<Operation, readonly Operation[]>();
 
   constructor(private readonly symbols: SymbolTable) {}
 
@@ -74,7 +76,11 @@ class Placement {
     }
     shareWorkspace([...this.functions.values()], this.symbols);
     for (const op of this.deviceOps) if (op.block) moveToDevice(op);
-    for (const { op } of this.functions.values()) eraseDeadOps(op);
+    for (const [owner, ops] of this.standIns) {
+      packBuffers(owner, ops.filter(isAlloc));
+      hoistBuffers(owner, ops.filter(isAlloc));
+      eraseDeadOps(owner);
+    }
     for (const op of owners) for (const mark of [DEVICE_BUFFERS, FILLS_LAST]) op.setAttribute(mark, undefined);
     eraseUnusedConstants(this.symbols);
   }
@@ -144,8 +150,7 @@ class Placement {
         if (callee) for (const result of op.results.filter(isBuffer)) staging.adopt(result, "device");
       }
     }
-    packBuffers(own.op, staging.host.filter(isAlloc));
-    hoistBuffers(own.op, staging.host.filter(isAlloc));
+    this.standIns.set(own.op, staging.host);
     own.allocs = staging.device.filter(isAlloc);
     for (const op of staging.device) this.deviceOps.push(op);
   }

@@ -1,5 +1,5 @@
 // Copies buffers across, where the host meets the device.
-import { Builder, MemRefType, type Operation, type Use, type Value } from "@mountain-goat/ir-core";
+import { Builder, definedBy, type MemRefType, type Operation, type Use, type Value } from "@mountain-goat/ir-core";
 import { gpu, memref } from "@mountain-goat/ir-core/dialects";
 import { allocate, castBuffer } from "../../emit/buffers.ts";
 import { Emitter } from "../../emit/emitter.ts";
@@ -23,7 +23,7 @@ export class Staging {
   /** Gives the operand's op a stand-in on the other side, which it reads or else fills. */
   lend(use: Use, side: "host" | "device", isFilled = false): void {
     const { owner: op, value } = use;
-    const buffer = value.type instanceof MemRefType ? value : (value.definingOp as Operation).uses[0].value;
+    const buffer = definedBy(value, memref.Cast)?.source ?? value;
     const [before, after] = [Builder.before(op), Builder.after(op)];
     const standIn = this.allocateLike(before, buffer, side);
     if (isFilled) after.create(gpu.Memcpy, { dst: buffer, src: standIn });
