@@ -151,7 +151,7 @@ export function erf(e: MathEmitter, x: Value): Value {
 }
 
 /** `x / divisor` as `x * scale * factor`, where the scale keeps the reciprocal from overflowing or underflowing. */
-export function reciprocalOf(e: MathEmitter, divisor: Value): { scale: Value; factor: Value } {
+export function reciprocalOf(e: Pick<Emitter, "float">, divisor: Value): { scale: Value; factor: Value } {
   const f = e.float;
   const size = f.apply(math.AbsF, divisor);
   const scale = f.select(

@@ -56,7 +56,7 @@ const SHAPES = {
     [1, 4200],
     [9, 1, true],
     [3, 130, true],
-    [3, 2049, true],
+    [2, 2049],
     [2, 4096, true],
     [0, 4200, true],
   ],
@@ -109,5 +109,53 @@ describe.for(Object.keys(PROGRAMS))("%s", (name) => {
     const expected = printedBy(compiled(PROGRAMS[name](n, m), LEVELS.O0.steps("x86-64-v3")));
     for (const source of [PROGRAMS[name](n, m), PROGRAMS[name](`(zero + ${n})`, `(zero + ${m})`)])
       expect(firstDifference(printedBy(compiled(source, gpuSteps("O2"))), expected)).toBeFalsy();
+  });
+});
+
+describe("structure", () => {
+  const stepsUpTo = (name) => {
+    const steps = gpuSteps("O2");
+    return steps.slice(0, steps.findIndex(({ pass }) => pass.name === name) + 1);
+  };
+  const written = (type, expression, last = "mg-generate-gpu-kernels") =>
+    printIR(compiled(`input a: tensor[${type}]\ninput b: tensor[${type}]\noutput c = ${expression}`, stepsUpTo(last)));
+  const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+
+  test.for([
+    ["a softmax", "softmax(a)", 1],
+    ["a product and its epilogue", "relu(a @ b + a)", 1],
+    ["what leads to a product", "exp(a) @ b", 2],
+    ["a reduction of a product", "row_sum(a @ b)", 2],
+    ["a sum down the columns", "col_sum(exp(a) * b)", 1],
+    ["sums both ways", "col_sum(a / row_sum(a))", 2],
+    ["a running sum", "cumsum(a * b, 1) + 1", 3],
+  ])("the kernels of %s", ([, expression, kernels]) => {
+    expect(count(written("64x64", expression, "mg-fuse"), /call @mg\.kernel\./g)).toBe(kernels);
+  });
+
+  test.for([
+    ["a chain", "4096x4096", "relu(a * b + 1)", { launches: 1, shuffles: 0, barriers: 0 }],
+    ["a transpose", "4096x4096", "transpose(a) + b", { launches: 1, shuffles: 0, barriers: 1 }],
+    ["a softmax of narrow rows", "4096x10", "softmax(a)", { launches: 1, shuffles: 4, barriers: 0 }],
+    ["a softmax with a warp for each row", "4096x256", "softmax(a)", { launches: 1, shuffles: 10, barriers: 0 }],
+    ["a softmax with a block for each row", "4096x4096", "softmax(a)", { launches: 1, shuffles: 10, barriers: 2 }],
+    ["a long sum", "16000000", "sum(a * b)", { launches: 2, shuffles: 10, barriers: 2 }],
+    ["a sum down long columns", "100000x64", "col_sum(a * b)", { launches: 2, shuffles: 0, barriers: 2 }],
+  ])("the launches of %s", ([, type, expression, expected]) => {
+    const text = written(type, expression);
+    const [launches, shuffles, barriers] = [/gpu\.launch_func/g, /gpu\.shuffle/g, /gpu\.barrier/g].map((op) =>
+      count(text, op),
+    );
+    expect({ launches, shuffles, barriers }).toEqual(expected);
+  });
+
+  test("tensors of one shape are one run of elements, whatever their sizes", () => {
+    const [device] = written("?x?x?", "a * b").match(/gpu\.func[\s\S]*gpu\.return/);
+    expect(device).not.toMatch(/divui|remui/);
+  });
+
+  test("a tiny tensor takes one warp, and a grid past CUDA's limit is launched in pieces", () => {
+    expect(written("2x3", "a * b")).toContain("known_block_size = array<i32: 32, 1, 1>");
+    expect(written("?", "a * b")).toMatch(/scf\.for .* step %c2147483647 \{[^}]*gpu\.launch_func/);
   });
 });

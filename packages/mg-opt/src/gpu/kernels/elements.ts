@@ -2,14 +2,16 @@ import type { Operation, Value } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
 import { computeElement, isElementwise } from "../../emit/arithmetic.ts";
 import { countAsFloat } from "../../emit/buffers.ts";
-import type { Index } from "../../emit/index-math.ts";
+import { type Index, isKnown } from "../../emit/index-math.ts";
 import type { Placement } from "../../kernels/operands.ts";
+import { reciprocalOf } from "../../kernels/vector-math.ts";
 import { tensorOperands } from "../../tensors/tensor-code.ts";
 import type { DeviceEmitter, Guard } from "./device-emitter.ts";
 import { isPointwise, type Kernel } from "./kernel.ts";
 
 /** What a thread outside the tensor computes with. No function takes a slow path for it. */
 const STAND_IN = 1;
+const LEAST_WIDTH_FOR_RECIPROCAL = 32;
 
 /**
  * The elements of a kernel's tensors at one place, each loaded or computed once. Where the guard fails, no memory is
@@ -61,6 +63,14 @@ export class Elements {
     });
   }
 
+  /** Whether the op divides a row by one number, and the row is long enough to repay a reciprocal. */
+  private dividesRow(op: Operation): boolean {
+    const { kernel, row } = this;
+    const width = kernel.widthOf(op.results[0]);
+    if (!row || !mg.Div.is(op) || (isKnown(width) && width < LEAST_WIDTH_FOR_RECIPROCAL)) return false;
+    return kernel.isNarrow(op.uses[1].value);
+  }
+
   private work(tensor: Value): Value {
     const { d, indices, kernel } = this;
     const placement = kernel.operands.placements.get(tensor);
@@ -69,6 +79,10 @@ export class Elements {
     if (mg.Iota.is(op)) return countAsFloat(d, this.kernel.isNarrow(tensor) ? 0 : indices[0]);
     if (!isPointwise(op)) throw new Error(`'${op.name}' has no element yet`);
     const operands = tensorOperands(op).map((operand) => this.of(operand));
+    if (this.dividesRow(op)) {
+      const { scale, factor } = reciprocalOf(d, operands[1]);
+      return d.from(op.location, () => d.float.mul(d.float.mul(operands[0], scale), factor));
+    }
     return isElementwise(op) ? d.from(op.location, () => computeElement(d.float, op, operands)) : operands[0];
   }
 }

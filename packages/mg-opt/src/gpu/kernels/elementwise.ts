@@ -38,11 +38,12 @@ export function forEachPlace(kernel: Kernel, axes: Axes, body: (d: DeviceEmitter
   kernel.launch(launch, (d, [block]) => {
     const { index } = d;
     const first = index.add(index.mul(block, BLOCK, unroll), d.thread);
-    const step = host.index.unflatten(launch.threads, sizes);
+    // A division by a known size is only a multiplication.
+    const step = sizes.slice(1).every(isKnown) ? undefined : host.index.unflatten(launch.threads, sizes);
     let merged = index.unflatten(first, sizes);
     const places = times(unroll, (slot) => {
-      if (slot > 0) merged = advanced(d, merged, step, sizes);
       const flat = index.add(first, index.mul(slot, launch.threads));
+      if (slot > 0) merged = step ? advanced(d, merged, step, sizes) : index.unflatten(flat, sizes);
       return { indices: axes.spread(merged), guard: isInside(d, flat, count, host.index.mul(launch.threads, unroll)) };
     });
     body(d, places);

@@ -67,7 +67,12 @@ export class Kernel {
 
   /** Whether the tensor is the same all along a row. */
   isNarrow(tensor: Value): boolean {
-    return this.widthOf(tensor) === 1 || this.operands.placements.get(tensor)?.strides.at(-1) === 0;
+    const op = tensor.definingOp as Operation;
+    if (this.operands.uniforms.has(tensor) || this.widthOf(tensor) === 1) return true;
+    const placement = this.operands.placements.get(tensor);
+    return placement
+      ? placement.strides.at(-1) === 0
+      : mg.Broadcast.is(op) && this.isNarrow(mg.Broadcast.view(op).input);
   }
 
   launch(launch: Launch, body: ThreadBody): void {

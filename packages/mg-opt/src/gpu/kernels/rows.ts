@@ -73,10 +73,18 @@ function settle(d: DeviceEmitter, row: Elements, reductions: readonly Reduction[
 }
 
 /** Does a pass's work at some places of a row, and adds to the thread's totals. */
-function visit(d: DeviceEmitter, pass: Pass, places: readonly Elements[], initial: Totals): Totals {
+function visit(d: DeviceEmitter, kernel: Kernel, pass: Pass, places: readonly Elements[], initial: Totals): Totals {
   const reducer = reducerOf(d, pass.reductions);
-  for (const place of places) place.fetch(pass.needs);
-  return places.reduce((totals, place) => {
+  // What all rows share is in the cache, and need not take up registers for long.
+  const isOwn = (source: Value): boolean =>
+    kernel.operands.placements
+      .get(source)
+      ?.strides.slice(0, -1)
+      .some((stride) => stride !== 0) ?? false;
+  const own = kernel.sourcesOf(pass.needs).filter(isOwn);
+  for (const place of places) place.fetch(own);
+  return places.reduce((totals, place, slot) => {
+    if (slot % UNROLL === 0) for (const next of places.slice(slot, slot + UNROLL)) next.fetch(pass.needs);
     const elements = pass.reductions.map(({ input }) => place.of(input));
     place.store(pass.stores);
     return reducer.combine(totals, elements, place.guard);
@@ -97,12 +105,11 @@ const placesIn = (
     return new Elements(d, kernel, row.indices.with(-1, column), guard, row);
   });
 
-function writeHeldRows({ kernel, rows, passes, narrowResults, widest }: Plan): void {
+/** Each row has `lanes` threads, and each of those at `most` so many of its elements. */
+function writeHeldRows({ kernel, rows, passes, narrowResults }: Plan, lanes: Index, most: number): void {
   const { host } = kernel;
-  const wanted = host.index.max(host.index.ceilDiv(widest, HELD), host.index.min(widest, SECTOR_LANES));
-  const lanes = host.index.powerOfTwo(wanted, BLOCK);
   const launch = launchOf(host, host.index.mul(rows.count, lanes));
-  const countFor = (width: Index): number => (isKnown(width) && isKnown(lanes) ? Math.ceil(width / lanes) : HELD);
+  const countFor = (width: Index): number => (isKnown(width) && isKnown(lanes) ? Math.ceil(width / lanes) : most);
   kernel.launch(launch, (d, block) => {
     const [place, lane] = [d.index.div(placeInGrid(d, block), lanes), d.masked(d.thread, host.index.sub(lanes, 1))];
     const guard = isInside(d, place, rows.count, host.index.div(launch.threads, lanes));
@@ -114,7 +121,7 @@ function writeHeldRows({ kernel, rows, passes, narrowResults, widest }: Plan): v
         held.get(width) ?? placesIn(d, kernel, row, width, { first: lane, step: lanes, count: countFor(width) });
       held.set(width, places);
       const reducer = reducerOf(d, reductions);
-      settle(d, row, reductions, reducer.across(lanes, visit(d, pass, places, reducer.identities)));
+      settle(d, row, reductions, reducer.across(lanes, visit(d, kernel, pass, places, reducer.identities)));
     }
     row.fetch(narrowResults);
     // Such a result may take the place of an operand that all the row's threads read.
@@ -157,7 +164,7 @@ function writeSharedRows({ kernel, rows, passes, narrowResults, widest }: Plan):
         const tiles = { from: index.mul(part, TILE), to: pass.width, step: index.mul(parts, TILE) };
         const own = d.fold(tiles, reducer.identities, (start, totals) => {
           const places = { first: index.add(start, d.thread), step: BLOCK, count: UNROLL };
-          return visit(d, pass, placesIn(d, kernel, row, pass.width, places), totals);
+          return visit(d, kernel, pass, placesIn(d, kernel, row, pass.width, places), totals);
         });
         for (const [i, total] of reducer.across(BLOCK, own).entries())
           d.store(total, partials, cellOf(d, pass.reductions[i], place, part), index.less(d.thread, 1));
@@ -174,13 +181,22 @@ function writeSharedRows({ kernel, rows, passes, narrowResults, widest }: Plan):
 }
 
 export function writeRows(kernel: Kernel): void {
+  const { host } = kernel;
   const plan = planRows(kernel);
+  const { widest, passes } = plan;
   const isLight = kernel.inputs.filter((input) => !kernel.isNarrow(input)).length <= FEW_INPUTS;
-  const mostHeld = BLOCK * (isKnown(plan.widest) && isLight ? 2 * HELD : HELD);
-  either(
-    kernel.host,
-    kernel.host.index.less(mostHeld, plan.widest),
-    () => writeSharedRows(plan),
-    () => writeHeldRows(plan),
-  );
+  const writeShort = (): void => {
+    const wanted = host.index.max(host.index.ceilDiv(widest, HELD), host.index.min(widest, SECTOR_LANES));
+    writeHeldRows(plan, host.index.powerOfTwo(wanted, BLOCK), HELD);
+  };
+  // For a width that is not known this is one more function to compile, which only saves reading a row twice.
+  const holdsMore = isLight && (isKnown(widest) || passes.length > 1);
+  const writeLong = (): void =>
+    either(
+      host,
+      !holdsMore || host.index.less(2 * HELD * BLOCK, widest),
+      () => writeSharedRows(plan),
+      () => writeHeldRows(plan, BLOCK, 2 * HELD),
+    );
+  either(host, host.index.less(HELD * BLOCK, widest), writeLong, writeShort);
 }
