@@ -4,7 +4,7 @@ import { builtin, llvm, nvvm } from "@mountain-goat/ir-core/dialects";
 /** The first pattern that matches an op's name gives the flag of mg-opt that lowers it. */
 const LOWERING_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/^(mg|tensor)\./, "--convert-mg-to-affine"],
-  [/^gpu\.(module|alloc|dealloc|memcpy|launch_func)$/, "--mg-lower-gpu-host"],
+  [/^gpu\.(module|alloc|dealloc|memcpy|launch_func)$/, "--mg-lower-gpu-host --ptx FILE"],
   [/^gpu\./, "--convert-gpu-to-nvvm"],
   [/^affine\./, "--lower-affine"],
   [/^scf\./, "--convert-scf-to-cf"],

@@ -25,7 +25,7 @@ export const PTX_FLAGS: readonly string[] = [
 
 export const PTX_SUFFIX = ".ptx";
 
-interface DeviceStage {
+export interface DeviceStage {
   /** Whose program runs it. Passes that only we have go to stage 2's, so that real MLIR can be stage 3. */
   readonly name: StageName;
   readonly suffix: string;

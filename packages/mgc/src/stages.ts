@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { splitWords } from "@mountain-goat/ir-core/tool";
-import { DEVICE_STAGES, HOST_STAGE, PTX_SUFFIX } from "./device.ts";
+import { DEVICE_STAGES, type DeviceStage, HOST_STAGE, PTX_SUFFIX } from "./device.ts";
 import { asPathWord, type Input } from "./input.ts";
 import type { Options } from "./options.ts";
 import type { Command, Deliver, Step, Word, WorkFile } from "./plan.ts";
@@ -144,13 +144,15 @@ function plainLinks(job: Job, lastStage: number): Link[] {
   });
 }
 
+function linkOfHalf({ input, options }: Job, half: string, stage: DeviceStage, more: readonly Word[] = []): Link {
+  const command = commandFor(stage.name, options, [...stage.flags, ...more]);
+  const product = workFile(input, stage.suffix);
+  return { command: { ...command, title: `${command.title} for ${half}` }, product, stdout: product };
+}
+
 /** From stage 2's output to the PTX. */
-function deviceLinks({ input, options }: Job, whole: WorkFile): Link[] {
-  const links = DEVICE_STAGES.map(({ name, suffix, flags }): Link => {
-    const command = commandFor(name, options, flags);
-    const product = workFile(input, suffix);
-    return { command: { ...command, title: `${command.title}, on the kernels,` }, product, stdout: product };
-  });
+function deviceLinks(job: Job, whole: WorkFile): Link[] {
+  const links = DEVICE_STAGES.map((stage) => linkOfHalf(job, "the kernels", stage));
   return links.with(0, { ...links[0], stdin: whole });
 }
 
@@ -160,9 +162,9 @@ function textLinks(job: Job, lastStage: number): Link[] {
   const links = plainLinks(job, lastStage);
   const fork = STAGES.lower.number - input.firstStage;
   if (!options.usesGpu || fork < 0 || fork >= links.length) return links;
-  const [whole, product] = [links[fork - 1].product, workFile(input, HOST_STAGE.suffix)];
-  const flags = [...HOST_STAGE.flags, "--ptx", workFile(input, PTX_SUFFIX), ...locationFlags(job, lastStage, "opt")];
-  const host = { command: commandFor(HOST_STAGE.name, options, flags), product, stdin: whole, stdout: product };
+  const whole = links[fork - 1].product;
+  const flags = ["--ptx", workFile(input, PTX_SUFFIX), ...locationFlags(job, lastStage, HOST_STAGE.name)];
+  const host = { ...linkOfHalf(job, "the host", HOST_STAGE, flags), stdin: whole };
   return links.toSpliced(fork, 0, ...deviceLinks(job, whole), host);
 }
 
