@@ -9,8 +9,17 @@ const standsAlone = (op: Operation): boolean => [mg.Gram, mg.Take, mg.AddAt, mg.
 
 const fills = (op: Operation): boolean => mg.Iota.is(op) || (mg.Reshape.is(op) && rankOf(op.uses[0].value) === 0);
 
+/** A launch may pass 4,096 bytes, and some are for sizes and scratch. */
+const MOST_PARAMETER_BYTES = 3584;
+
+/** At worst a tensor in memory takes a descriptor of five words, an offset, and a stride for each axis. */
+function parameterBytes(ops: readonly Operation[]): number {
+  const values = new Set(ops.flatMap((op) => [...op.operands, ...op.results]));
+  return [...values].reduce((bytes, value) => bytes + 8 * (rankOf(value) > 0 ? 6 + rankOf(value) : 1), 0);
+}
+
 function allows(ops: readonly Operation[]): boolean {
-  if (ops.some(standsAlone)) return false;
+  if (ops.some(standsAlone) || parameterBytes(ops) > MOST_PARAMETER_BYTES) return false;
   const head = ops.find((op) => mg.Matmul.is(op) || isColumnReduction(op));
   if (!head) return true;
   const members = new Set(ops);

@@ -13,6 +13,9 @@ export interface Place {
   readonly guard: Guard;
 }
 
+/** More loads in flight than this would only cost registers. */
+const MOST_LOADS = 16;
+
 /** Adds two places digit by digit, which takes no division. */
 function advanced(
   { index }: DeviceEmitter,
@@ -33,7 +36,8 @@ function advanced(
 export function forEachPlace(kernel: Kernel, axes: Axes, body: (d: DeviceEmitter, places: Place[]) => void): void {
   const { host } = kernel;
   const { count, sizes } = axes;
-  const unroll = isKnown(count) && count <= FULL_GRID * BLOCK ? 1 : UNROLL;
+  const fitting = Math.min(Math.ceil(MOST_LOADS / Math.max(kernel.inputs.length, 1)), UNROLL);
+  const unroll = isKnown(count) && count <= FULL_GRID * BLOCK ? 1 : fitting;
   const launch = launchOf(host, host.index.ceilDiv(count, unroll));
   kernel.launch(launch, (d, [block]) => {
     const { index } = d;

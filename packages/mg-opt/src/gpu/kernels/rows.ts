@@ -82,7 +82,7 @@ function visit(d: DeviceEmitter, kernel: Kernel, pass: Pass, places: readonly El
       ?.strides.slice(0, -1)
       .some((stride) => stride !== 0) ?? false;
   const own = kernel.sourcesOf(pass.needs).filter(isOwn);
-  for (const place of places) place.fetch(own);
+  if (own.length <= FEW_INPUTS) for (const place of places) place.fetch(own);
   return places.reduce((totals, place, slot) => {
     if (slot % UNROLL === 0) for (const next of places.slice(slot, slot + UNROLL)) next.fetch(pass.needs);
     const elements = pass.reductions.map(({ input }) => place.of(input));
