@@ -1,6 +1,6 @@
 import { definePass, type Operation, rewriteGreedily } from "@mountain-goat/ir-core";
 import { mg } from "@mountain-goat/ir-core/dialects";
-import { isColumnReduction, isKernel } from "../../fusion/kernel-ops.ts";
+import { isColumnReduction, isKernel, isProduct } from "../../fusion/kernel-ops.ts";
 import { keepOutOfLine } from "../../tensors/seal-symbols.ts";
 import { writeColumns } from "./columns.ts";
 import { writeCumsum } from "./cumsum.ts";
@@ -8,12 +8,14 @@ import { DeviceModule } from "./device-module.ts";
 import { writeElementwise } from "./elementwise.ts";
 import { writeAddAt, writeTake } from "./indexing.ts";
 import { Kernel } from "./kernel.ts";
+import { writeProduct } from "./product.ts";
 import { writeRows } from "./rows.ts";
 
 type Writer = (kernel: Kernel, op: Operation) => void;
 
 /** A kernel is written by the first of these that one of its ops calls for. */
 const WRITERS: readonly [(op: Operation) => boolean, Writer][] = [
+  [isProduct, writeProduct],
   [(op) => mg.Take.is(op), writeTake],
   [(op) => mg.AddAt.is(op), writeAddAt],
   [(op) => mg.Cumsum.is(op), writeCumsum],
