@@ -63,10 +63,6 @@ export class DeviceEmitter extends Emitter {
     return this.index.add(offset, ...strides.map((stride, axis) => this.index.mul(indices[axis], stride)));
   }
 
-  unflatten(flat: Index, sizes: readonly Index[]): Index[] {
-    return this.index.unflatten(flat, sizes);
-  }
-
   /** The value of the thread of this warp whose place differs in the bits of `mask`. The whole warp must come here. */
   exchange(value: Value, mask: number): Value {
     const [offset, width] = [mask, WARP].map((number) =>

@@ -127,7 +127,7 @@ export function writeProduct(kernel: Kernel, op: Operation): void {
         }
       });
       reducePartials(kernel, { partials, parts, columns }, [reductionRule("sum")], (d, cell, [sum]) =>
-        finish(d, [{ indices: d.unflatten(cell, sizes), guard: true, sum }]),
+        finish(d, [{ indices: d.index.unflatten(cell, sizes), guard: true, sum }]),
       );
     });
   };
