@@ -29,9 +29,7 @@ async function assemble(module) {
   const { status, stderr } = await runAsync("ptxas", ["-arch=sm_90", "-v", "kernels.ptx"], { cwd });
   expect(status, stderr).toBe(0);
   expect(ptx).not.toMatch(/\b(ld|st)(\.v\d)?\.[fusb]\d+/); // a generic access
-  // Only threads that work alone may have a block whose size waits for the run.
-  for (const kernel of ptx.split(".entry ").slice(1))
-    if (kernel.includes("bar.sync")) expect(kernel).toContain(".maxntid");
+  expect(ptx.match(/^\.maxntid /gm)?.length).toBe(ptx.match(/\.entry /g)?.length);
   return { ptx, report: stderr };
 }
 

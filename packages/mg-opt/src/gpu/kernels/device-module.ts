@@ -2,7 +2,9 @@ import {
   Block,
   Builder,
   constantOf,
+  denseArrayAttr,
   functionType,
+  i32,
   type Operation,
   SymbolTable,
   symbolRefAttr,
@@ -10,11 +12,12 @@ import {
   unitAttr,
   type Value,
 } from "@mountain-goat/ir-core";
-import { func, gpu } from "@mountain-goat/ir-core/dialects";
+import { func, gpu, nvvm } from "@mountain-goat/ir-core/dialects";
 import type { Emitter } from "../../emit/emitter.ts";
 import { type Index, isKnown } from "../../emit/index-math.ts";
 import { ownName } from "../../tensors/seal-symbols.ts";
 import { capturedBy } from "../../tensors/tensor-code.ts";
+import { BLOCK } from "./blocks.ts";
 import { DeviceEmitter } from "./device-emitter.ts";
 
 /** CUDA's limit along x. Those along y and z are far lower, so only x is used. */
@@ -23,7 +26,7 @@ const MOST_BLOCKS = 2 ** 31 - 1;
 export interface Launch {
   /** How many blocks there are along any number of axes. Blocks that are neighbours on the last run together. */
   readonly grid: readonly Index[];
-  /** In each block: a multiple of a warp. */
+  /** In each block: a multiple of a warp. At most `BLOCK`, if only the run can tell. */
   readonly threads: Index;
 }
 
@@ -68,6 +71,7 @@ export class DeviceModule {
         known_block_size: isKnown(threads) ? [threads, 1, 1] : undefined,
         [gpu.KERNEL]: true,
       });
+      if (!isKnown(threads)) op.setAttribute(nvvm.MAX_THREADS, denseArrayAttr(i32, [BLOCK, 1, 1]));
       op.regions[0].insert(entry);
       const kernelOperands = takeCaptures(op);
       func.setFunctionType(op, functionType(typesOf(kernelOperands), []));
