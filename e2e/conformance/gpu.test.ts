@@ -81,8 +81,22 @@ describe("the benchmark's workloads, at small sizes", () => {
     const sizes = (shape) => shape.map((size) => `${reduced(size)}${/\?|\[n,/.test(source) ? " + zero" : ""}`);
     const args = shapes.map((shape, seed) => `randn(${seed}, ${sizes(shape)}) / 4`);
     const { status, module, reallocations } = checked(`input zero: scalar = 0\n${small}\nprint run(${args})\n`);
-    expect([status, reallocations, transfersPerTrip(module)]).toEqual([0, 0, 0]);
+    // one_hot checks each trip's class numbers, from below and from above.
+    const checks = source.includes("one_hot") ? 2 : 0;
+    expect([status, reallocations, transfersPerTrip(module)]).toEqual([0, 0, checks]);
   });
+});
+
+test.for(["6", "rows"])("a classifier of %s rows checks its labels ahead of its loop", (rows) => {
+  const { status, module, reallocations } = checked(`
+    input rows: scalar = 6
+    let x, w, labels = rand(0, ${rows}, 4), rand(1, 4, 3), floor(rand(2, ${rows}) * 3)
+    for step in 0..3 {
+      let loss = cross_entropy(x @ w, labels)
+      let w = w - grad(loss, w)
+      if step % 100 == 0 { print loss }
+    }`);
+  expect([status, reallocations, transfersPerTrip(module)]).toEqual([0, 0, 0]);
 });
 
 const NO_TRANSFERS = {
@@ -143,6 +157,8 @@ describe.for(LEVELS)("at -%s", (level) => {
     "print take(x, sum(x))",
     "print grad(sum(take(x, [2, 3] * one)), x)",
     'assert x < 3, "too large"',
+    'for i in 0..2 { print i\nif i > 0 { assert x < 3, "too large" } }',
+    "for i in 0..2 { print i\nprint take(x, ones(one) + ones(one + 1)) }",
   ])("%s fails as on the host", (line) => {
     expect(checked(`input one: scalar = 1\nlet x = [1, 2, 3]\nprint x\n${line}\nprint 1\n`, level).status).toBe(134);
   });
