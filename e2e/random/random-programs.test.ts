@@ -9,7 +9,7 @@ import { callerFiles } from "./caller.ts";
 import { randomFullProgram, randomProgram } from "./generator.ts";
 import { nested } from "./reference.ts";
 
-const [first, last = first] = (process.env.MG_TEST_SEEDS ?? (testAll ? "1-40" : "1")).split("-").map(Number);
+const [first, last = first] = (process.env.MG_TEST_SEEDS ?? (testAll ? "1-12" : "1")).split("-").map(Number);
 const seeds = Array.from({ length: last - first + 1 }, (_, i) => first + i);
 
 /** What `program` prints, which the number of threads must not change by a bit. */

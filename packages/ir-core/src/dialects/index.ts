@@ -16,8 +16,8 @@ import * as tensor from "./tensor/index.ts";
 import * as ub from "./ub/index.ts";
 import * as vector from "./vector/index.ts";
 
-export * from "./shared/conversion-pass.ts";
-export * from "./shared/mixed-list.ts";
+export * from "./common/conversion-pass.ts";
+export * from "./common/mixed-list.ts";
 export { affine, arith, builtin, cf, func, gpu, indexOps, llvm, math, memref, mg, nvvm, scf, tensor, ub, vector };
 
 const ALL = [builtin, func, mg, arith, math, cf, tensor, scf, memref, vector, affine, gpu, llvm, nvvm, ub, indexOps];

@@ -31,8 +31,8 @@ import {
   parseIterArgs,
   spellIterArgs,
   verifyBranches,
-} from "../shared/regions.ts";
-import { indexList } from "../shared/shaped.ts";
+} from "../common/regions.ts";
+import { indexList } from "../common/shaped.ts";
 import { type Application, parseApplied, spellApplied } from "./application.ts";
 import { Validity, verifyOperands } from "./validity.ts";
 

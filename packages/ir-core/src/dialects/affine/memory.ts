@@ -9,8 +9,8 @@ import type { SymbolTables } from "../../ir/symbols.ts";
 import { elementTypeOf, type MemRefType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import type { OperandRef } from "../../text/name-scopes.ts";
-import type { Mixed } from "../shared/mixed-list.ts";
-import { elementOf, indexList } from "../shared/shaped.ts";
+import type { Mixed } from "../common/mixed-list.ts";
+import { elementOf, indexList } from "../common/shaped.ts";
 import { inlineReader, spellInline, Variables } from "./application.ts";
 import { verifyOperands } from "./validity.ts";
 

@@ -16,8 +16,8 @@ import type { OperandRef } from "../../text/name-scopes.ts";
 import type { OpState } from "../../text/op-state.ts";
 import type { Parser } from "../../text/parser.ts";
 import type { Printer } from "../../text/printer.ts";
-import { expectBody } from "../shared/regions.ts";
-import { indexList } from "../shared/shaped.ts";
+import { expectBody } from "../common/regions.ts";
+import { indexList } from "../common/shaped.ts";
 import { type Application, inlineReader, spellInline, Variables } from "./application.ts";
 import { verifyOperands } from "./validity.ts";
 

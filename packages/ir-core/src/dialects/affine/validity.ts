@@ -4,10 +4,10 @@ import type { SymbolTables } from "../../ir/symbols.ts";
 import { DYNAMIC, index, type ShapedType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { constantOf } from "../../rewrite/fold.ts";
+import { knownAxis } from "../common/shaped.ts";
 import { givenSizes, Dim as MemRefDim } from "../memref/access.ts";
 import { Alloc } from "../memref/buffers.ts";
 import { Cast, SubView, View } from "../memref/views.ts";
-import { knownAxis } from "../shared/shaped.ts";
 import { Dim as TensorDim } from "../tensor/ops.ts";
 import { expectInputs, type Inputs } from "./application.ts";
 

@@ -6,7 +6,7 @@ import { type AffineExpr, isAffineVariable, substituteAffine } from "../../ir/af
 import { AffineMap } from "../../ir/affine-map.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { constantIntegerOf } from "../../rewrite/fold.ts";
-import { anyIndex, foldedSize, indexList } from "../shared/shaped.ts";
+import { anyIndex, foldedSize, indexList } from "../common/shaped.ts";
 import { type Application, expectInputs, operandFor, parseApplied, spellApplied } from "./application.ts";
 
 /** The map's results with each constant operand put in. */

@@ -17,7 +17,7 @@ import type { Type } from "../../ir/interned.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { elementTypeOf, type FloatType, f64, i32, index, withElementType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { droppingOverflow, NEWER } from "../shared/newer-text.ts";
+import { droppingOverflow, NEWER } from "../common/newer-text.ts";
 import { FASTMATH, fastMathEnum, floatLike } from "./flags.ts";
 import { foldElements } from "./folding.ts";
 

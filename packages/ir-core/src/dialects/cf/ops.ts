@@ -15,7 +15,7 @@ import type { OperandRef } from "../../text/name-scopes.ts";
 import type { OpState } from "../../text/op-state.ts";
 import type { Parser } from "../../text/parser.ts";
 import type { Printer } from "../../text/printer.ts";
-import { NEWER, skipping, without } from "../shared/newer-text.ts";
+import { NEWER, skipping, without } from "../common/newer-text.ts";
 
 export const Assert = defineOp("cf.assert", {
   summary: "Prints the message and aborts unless the condition holds.",

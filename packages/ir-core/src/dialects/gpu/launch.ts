@@ -8,7 +8,7 @@ import type { SymbolTables } from "../../ir/symbols.ts";
 import { i32, i64, index } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import * as builtin from "../builtin/index.ts";
-import { anyIndex } from "../shared/shaped.ts";
+import { anyIndex } from "../common/shaped.ts";
 import { ASYNC, Async, dependencies, token } from "./async.ts";
 import { Func, KERNEL, Module } from "./kernels.ts";
 

@@ -5,7 +5,7 @@ import { defineOp } from "../../define/op.ts";
 import { anyMemRef, rankedMemRef } from "../../define/value-specs.ts";
 import { AffineMap } from "../../ir/affine-map.ts";
 import { MemRefType, shapesCompatible } from "../../ir/types.ts";
-import { expectDynamicSizes, indexList } from "../shared/shaped.ts";
+import { expectDynamicSizes, indexList } from "../common/shaped.ts";
 import { ASYNC, Async, dependencies, token } from "./async.ts";
 
 export const Alloc = defineOp("gpu.alloc", {

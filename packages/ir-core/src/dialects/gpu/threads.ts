@@ -4,7 +4,7 @@ import { defineOp } from "../../define/op.ts";
 import { pure } from "../../define/traits.ts";
 import { anyOf, exactly, sameAs } from "../../define/value-specs.ts";
 import { f32, f64, i1, i32, i64, index } from "../../ir/types.ts";
-import { anyIndex } from "../shared/shaped.ts";
+import { anyIndex } from "../common/shaped.ts";
 import { dimension, shuffleMode } from "./attributes.ts";
 
 const coordinate = (name: string, summary: string) =>

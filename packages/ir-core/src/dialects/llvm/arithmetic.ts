@@ -6,7 +6,7 @@ import { anyOf, derivedFrom, sameAs, typeWhere, type ValueSpec } from "../../def
 import { type Attributes, IntegerAttr } from "../../ir/attributes.ts";
 import type { Attribute, Type } from "../../ir/interned.ts";
 import { FloatType, IntegerType, i1, i64 } from "../../ir/types.ts";
-import { droppingOverflow, NEWER, skipping, without } from "../shared/newer-text.ts";
+import { droppingOverflow, NEWER, skipping, without } from "../common/newer-text.ts";
 import { fastmathFlags, gap, overflow } from "./attributes.ts";
 import {
   anyAggregate,

@@ -18,7 +18,7 @@ import { formatSignature, IntegerType, i1, i32, vectorType } from "../../ir/type
 import { typesOf, type Value } from "../../ir/value.ts";
 import type { OpState } from "../../text/op-state.ts";
 import type { Parser } from "../../text/parser.ts";
-import { without } from "../shared/newer-text.ts";
+import { without } from "../common/newer-text.ts";
 import { CONVENTIONS, callingConvention, fastmathFlags, TAIL_CALL_KINDS, tailCallKind } from "./attributes.ts";
 import { aliasHints, hint } from "./metadata.ts";
 import { Func, Global, parseKeywordInto, spellKeywords } from "./symbols.ts";

@@ -19,7 +19,7 @@ import type { Value } from "../../ir/value.ts";
 import type { OperandRef } from "../../text/name-scopes.ts";
 import type { OpState } from "../../text/op-state.ts";
 import type { Parser } from "../../text/parser.ts";
-import { NEWER, without } from "../shared/newer-text.ts";
+import { NEWER, without } from "../common/newer-text.ts";
 import { alignment, ordering } from "./attributes.ts";
 import { aliasHints } from "./metadata.ts";
 import { ArrayType, anyPointer, anyValue, integerLike, lanesOf, pointerLike, StructType } from "./types.ts";

@@ -8,8 +8,8 @@ import type { Builder } from "../../ir/builder.ts";
 import { i32, MemRefType, shapesCompatible } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { indexConstant } from "../arith/constant.ts";
-import type { Mixed } from "../shared/mixed-list.ts";
-import { anyIndex, dimSpec, elementOf, expectIndices, foldedSize, indexList, sizesOf } from "../shared/shaped.ts";
+import type { Mixed } from "../common/mixed-list.ts";
+import { anyIndex, dimSpec, elementOf, expectIndices, foldedSize, indexList, sizesOf } from "../common/shaped.ts";
 import { Alloc, Alloca } from "./buffers.ts";
 import { keptAxes, ReinterpretCast, SubView, View, windowOf } from "./views.ts";
 

@@ -18,7 +18,7 @@ import { AffineMap } from "../../ir/affine-map.ts";
 import { StridedLayoutAttr, unitAttr } from "../../ir/attributes.ts";
 import { ElementsAttr } from "../../ir/dense.ts";
 import { DYNAMIC, i64, isStaticShape, type MemRefType, tensorType } from "../../ir/types.ts";
-import { expectDynamicSizes, indexList } from "../shared/shaped.ts";
+import { expectDynamicSizes, indexList } from "../common/shaped.ts";
 
 const alignment = optional(integerAttribute(i64));
 

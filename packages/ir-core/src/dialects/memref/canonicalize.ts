@@ -5,8 +5,8 @@ import { isStatic, MemRefType, type Shape } from "../../ir/types.ts";
 import { sameElements, type Value } from "../../ir/value.ts";
 import { named, type Pattern, rule } from "../../rewrite/pattern.ts";
 import { indexConstant } from "../arith/constant.ts";
-import { dynamicPart, staticPart, withConstants } from "../shared/mixed-list.ts";
-import { sizesOf } from "../shared/shaped.ts";
+import { dynamicPart, staticPart, withConstants } from "../common/mixed-list.ts";
+import { sizesOf } from "../common/shaped.ts";
 import { Copy, Dim, Load, Prefetch, Store } from "./access.ts";
 import { Alloc, Alloca, Dealloc } from "./buffers.ts";
 import {

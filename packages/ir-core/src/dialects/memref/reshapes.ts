@@ -16,8 +16,8 @@ import {
   type Size,
   sizesCompatible,
 } from "../../ir/types.ts";
-import { expectMixedList, mixedListSyntax, sizesAttribute } from "../shared/mixed-list.ts";
-import { indexList } from "../shared/shaped.ts";
+import { expectMixedList, mixedListSyntax, sizesAttribute } from "../common/mixed-list.ts";
+import { indexList } from "../common/shaped.ts";
 
 type Reassociation = readonly (readonly number[])[];
 

@@ -30,8 +30,8 @@ import {
   mixedListSyntax,
   sizesAttribute,
   staticPart,
-} from "../shared/mixed-list.ts";
-import { anyIndex, CAST_FORMAT, castIncompatible, expectDynamicSizes, indexList } from "../shared/shaped.ts";
+} from "../common/mixed-list.ts";
+import { anyIndex, CAST_FORMAT, castIncompatible, expectDynamicSizes, indexList } from "../common/shaped.ts";
 
 type AnyMemRef = MemRefType | UnrankedMemRefType;
 

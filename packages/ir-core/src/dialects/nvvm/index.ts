@@ -6,8 +6,8 @@ import { anyOf, anyType, exactly } from "../../define/value-specs.ts";
 import { Attribute, intern } from "../../ir/interned.ts";
 import { f32, i1, i32 } from "../../ir/types.ts";
 import type { Parser } from "../../text/parser.ts";
+import { NEWER, skipping, without } from "../common/newer-text.ts";
 import { structType } from "../llvm/index.ts";
-import { NEWER, skipping, without } from "../shared/newer-text.ts";
 
 /** On an `llvm.func` that the host can launch. */
 export const KERNEL = "nvvm.kernel";

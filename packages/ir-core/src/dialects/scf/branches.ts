@@ -8,8 +8,8 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/interned.ts";
 import { i1, i64 } from "../../ir/types.ts";
 import { typesOf, type Value } from "../../ir/value.ts";
-import { branchesSyntax, buildBlock, expectBody, verifyBranches, type Yielded } from "../shared/regions.ts";
-import { anyIndex } from "../shared/shaped.ts";
+import { branchesSyntax, buildBlock, expectBody, verifyBranches, type Yielded } from "../common/regions.ts";
+import { anyIndex } from "../common/shaped.ts";
 
 export const Yield = defineOp("scf.yield", {
   summary: "Ends a region, and hands values to the op that holds it.",

@@ -7,7 +7,7 @@ import { named, type Rewriter, rule } from "../../rewrite/pattern.ts";
 import { negatedCondition } from "../arith/canonicalize.ts";
 import { Select } from "../arith/compare.ts";
 import { uniformIntegerOf } from "../arith/folding.ts";
-import { dropEmptyElse, hasEmptyBody, resultsOfEmptyLoop } from "../shared/regions.ts";
+import { dropEmptyElse, hasEmptyBody, resultsOfEmptyLoop } from "../common/regions.ts";
 import { ExecuteRegion, If, IndexSwitch, Yield } from "./branches.ts";
 import { For } from "./loops.ts";
 import { Parallel } from "./parallel.ts";

@@ -23,7 +23,7 @@ import {
   spellAssignments,
   spellIterArgs,
   withTypes,
-} from "../shared/regions.ts";
+} from "../common/regions.ts";
 import { Yield } from "./branches.ts";
 
 export const For = defineOp("scf.for", {

@@ -12,8 +12,8 @@ import { anyType, sameAs, variadic } from "../../define/value-specs.ts";
 import { index } from "../../ir/types.ts";
 import { typesOf } from "../../ir/value.ts";
 import { constantIntegerOf } from "../../rewrite/fold.ts";
-import { expectBody } from "../shared/regions.ts";
-import { indexList } from "../shared/shaped.ts";
+import { expectBody } from "../common/regions.ts";
+import { indexList } from "../common/shaped.ts";
 
 export const Parallel = defineOp("scf.parallel", {
   summary: "A nest of loops whose trips may run in any order, or at once.",

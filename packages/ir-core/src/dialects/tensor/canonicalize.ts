@@ -1,8 +1,8 @@
 import { definedBy } from "../../define/op.ts";
 import { DYNAMIC, TensorType } from "../../ir/types.ts";
 import { named, rule } from "../../rewrite/pattern.ts";
-import { dynamicPart, staticPart, withConstants } from "../shared/mixed-list.ts";
-import { knowsAsMuch, sizesOf } from "../shared/shaped.ts";
+import { dynamicPart, staticPart, withConstants } from "../common/mixed-list.ts";
+import { knowsAsMuch, sizesOf } from "../common/shaped.ts";
 import { Cast, canCast, Dim, Empty, Extract } from "./ops.ts";
 
 /** The middle type can go if it claims no size that neither end does. */

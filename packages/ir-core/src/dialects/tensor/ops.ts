@@ -19,7 +19,7 @@ import {
   expectIndices,
   indexList,
   sizesOf,
-} from "../shared/shaped.ts";
+} from "../common/shaped.ts";
 
 export const Empty = defineOp("tensor.empty", {
   summary: "A tensor of a shape, with unspecified elements.",

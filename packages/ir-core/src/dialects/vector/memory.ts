@@ -14,8 +14,8 @@ import {
   withElementType,
 } from "../../ir/types.ts";
 import { sameElements, type Value } from "../../ir/value.ts";
+import { CAST_FORMAT, expectIndices, indexList } from "../common/shaped.ts";
 import { nontemporal } from "../memref/access.ts";
-import { CAST_FORMAT, expectIndices, indexList } from "../shared/shaped.ts";
 import { maskVector, shapeOf } from "./values.ts";
 
 const place = { base: rankedMemRef, indices: indexList };

@@ -28,9 +28,9 @@ import {
   mixedListSyntax,
   sizesAttribute,
   staticPart,
-} from "../shared/mixed-list.ts";
-import { NEWER, withoutPoisonIndices } from "../shared/newer-text.ts";
-import { elementOf, indexList } from "../shared/shaped.ts";
+} from "../common/mixed-list.ts";
+import { NEWER, withoutPoisonIndices } from "../common/newer-text.ts";
+import { elementOf, indexList } from "../common/shaped.ts";
 import { Broadcast, Splat, shapeOf } from "./values.ts";
 
 /** The type of what lies at a position of `depth` indices. */

@@ -15,7 +15,7 @@ import type { OpState } from "../../text/op-state.ts";
 import { isNumberType } from "../../text/parse-number.ts";
 import type { Parser } from "../../text/parser.ts";
 import type { Printer } from "../../text/printer.ts";
-import { elementOf, expectIndices, indexList } from "../shared/shaped.ts";
+import { elementOf, expectIndices, indexList } from "../common/shaped.ts";
 import { maskVector, shapeOf } from "./values.ts";
 
 /** What a read and a write have in common. */

@@ -15,8 +15,8 @@ import { constantOf } from "../../rewrite/fold.ts";
 import { splatAttr } from "../arith/constant.ts";
 import { FASTMATH, fastMath } from "../arith/flags.ts";
 import { uniformOf } from "../arith/folding.ts";
-import { NEWER, withoutPoisonIndices } from "../shared/newer-text.ts";
-import { CAST_FORMAT, elementOf, indexList } from "../shared/shaped.ts";
+import { NEWER, withoutPoisonIndices } from "../common/newer-text.ts";
+import { CAST_FORMAT, elementOf, indexList } from "../common/shaped.ts";
 
 /** No axes, for a scalar. */
 export const shapeOf = (type: Type): readonly number[] => (type instanceof VectorType ? type.shape : []);
