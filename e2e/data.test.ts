@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { npy } from "../packages/runtime/test/data-files.ts";
 import { JSON_FORMAT, printedValues } from "./support/printed.ts";
-import { output, run, shell, tempFolder, testAll, valgrind } from "./support/tools.ts";
+import { OLDER_CPU, output, run, shell, tempFolder, testAll, valgrind } from "./support/tools.ts";
 
 const SCALE = `input x: tensor[n, d]
 input shift: tensor[d] = "shift.csv"
@@ -78,7 +78,10 @@ const LEVELS = testAll ? ["-O0", "-O2"] : ["-O2"];
 describe.for(LEVELS)("inputs and outputs at %s", (level) => {
   const home = tempFolder({ "scale.mg": SCALE });
   const program = join(home, "scale");
-  beforeAll(() => void output("mgc", ["build", level, "scale.mg", "-o", program], { cwd: home }), 170_000);
+  beforeAll(
+    () => void output("mgc", ["build", level, ...OLDER_CPU, "scale.mg", "-o", program], { cwd: home }),
+    170_000,
+  );
 
   test("what one run writes the next reads, with no leak", () => {
     const cwd = tempFolder(FILES);
@@ -131,7 +134,7 @@ describe.for(LEVELS)("inputs and outputs at %s", (level) => {
 
 test.for(LEVELS)("at %s, an extern def calls linked C, whose result is checked and freed", (level) => {
   const cwd = tempFolder({ "calls.mg": CALLS, "called.c": CALLED });
-  output("mgc", ["build", level, "calls.mg", "--link", "called.c", "-o", "calls"], { cwd });
+  output("mgc", ["build", level, ...OLDER_CPU, "calls.mg", "--link", "called.c", "-o", "calls"], { cwd });
   const { status, stdout, stderr } = valgrind("./calls", [], { cwd, env: JSON_FORMAT });
   expect([status, stderr]).toEqual([0, ""]);
   expect(printedValues(stdout)).toEqual(JSON.parse("[[[[16,17,18],[19,20,21]], [[17,20],[18,21]], [[0],[0]]]]"));

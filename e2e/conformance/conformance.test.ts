@@ -2,13 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { JSON_FORMAT } from "../support/printed.ts";
-import { outputAsync, runAsync, tempFolder, testAll, underValgrind } from "../support/tools.ts";
+import { OLDER_CPU, outputAsync, runAsync, tempFolder, testAll, underValgrind } from "../support/tools.ts";
 import { faults, readCase } from "./case.ts";
 
 const SUITES = ["core", "full"];
 
-/** valgrind knows no AVX-512. */
-const OLDER_CPU = process.arch === "x64" ? ["--cpu", "x86-64-v3"] : [];
 const REAL_LOWER = ["--lower", "mlir-opt-19"];
 const REAL_TRANSLATE = ["--translate", "mlir-translate-19"];
 

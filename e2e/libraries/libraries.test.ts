@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { outputAsync, root, runAsync, tempFolder, testAll, underValgrind } from "../support/tools.ts";
+import { OLDER_CPU, outputAsync, root, runAsync, tempFolder, testAll, underValgrind } from "../support/tools.ts";
 
 const STRICT = "-Wall -Wextra -pedantic -Werror";
 const done = { status: 0, stdout: "done\n", stderr: "" };
@@ -16,9 +16,8 @@ function copyOf(folder) {
 
 describe.concurrent("two libraries", () => {
   const cwd = copyOf(import.meta.dirname);
-  const cpu = process.arch === "x64" ? ["--cpu", "x86-64-v3"] : []; // valgrind has no AVX-512
   beforeAll(
-    () => Promise.all(["model.mg", "other.mg"].map((file) => outputAsync("mgc", ["lib", file, ...cpu], { cwd }))),
+    () => Promise.all(["model.mg", "other.mg"].map((file) => outputAsync("mgc", ["lib", file, ...OLDER_CPU], { cwd }))),
     170_000,
   );
 

@@ -86,6 +86,9 @@ export function shell(script: string, options: RunOptions = {}): Outcome {
   return run("bash", ["-o", "pipefail", "-c", script], options);
 }
 
+/** mgc's flags for a program that valgrind, which knows no AVX-512, is to run. */
+export const OLDER_CPU = process.arch === "x64" ? ["--cpu", "x86-64-v3"] : [];
+
 /** What to hand to `run` or `runAsync` for `valgrind`. */
 export function underValgrind(command: string, args: readonly string[], options: RunOptions) {
   const checks = ["--quiet", "--error-exitcode=99", "--leak-check=full", "--fair-sched=yes"];

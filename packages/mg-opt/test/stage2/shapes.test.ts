@@ -1,7 +1,7 @@
 // Shapes that get loops of their own, against the plain lowering. Code for any target runs here, since clang splits vectors.
 import { expect, test } from "vitest";
 import { firstDifference, JSON_FORMAT, printedValues } from "../../../../e2e/support/printed.ts";
-import { outputAsync, runAsync, tempFolder, testAll, underValgrind } from "../../../../e2e/support/tools.ts";
+import { OLDER_CPU, outputAsync, runAsync, tempFolder, testAll, underValgrind } from "../../../../e2e/support/tools.ts";
 
 const shortRows = (rows, width) => `
 let a, b, c = randn(1, ${rows}, ${width}), randn(2, ${width}), randn(3, ${rows}, 1)
@@ -20,7 +20,6 @@ for rows in 0..20 { print digest(relu(tall[:rows] @ wide)) }
 `;
 
 const cwd = tempFolder({ "p.mg": PROGRAM });
-const OLDER_CPU = process.arch === "x64" ? ["--cpu", "x86-64-v3"] : [];
 const expected = outputAsync("mgc", ["run", "-O0", "p.mg"], { cwd, env: JSON_FORMAT });
 
 test.concurrent.for(["x86-64-v4", ...(testAll ? ["x86-64-v3", "x86-64", "neoverse-n1"] : [])])(
