@@ -18,7 +18,7 @@ test.for([
   ["run p.mg --print jsno", 2, "did you mean 'json'?"],
   ["run p.mg --cpu", 2, "--cpu needs a value"],
   ["mlir p.mg --stage 5", 2, "--stage takes one of 1, 2, 3, 4"],
-  ["flags", 2, "one of --lower, --link and --shared-lib"],
+  ["flags", 2, "one of --lower, --link, --shared-lib"],
   ["build p.mg -o ./p.mg", 2, "would replace the input"],
   ["run q.mg", 1, "cannot read 'q.mg': no such file or directory"],
   ["run .", 1, "it is a folder"],

@@ -47,8 +47,8 @@ static void find_missing(void) {
   bool ymm = (saved & SAVES_YMM) == SAVES_YMM, zmm = (saved & SAVES_ZMM) == SAVES_ZMM;
   NEED(__SSE3__, "sse3", basic.ecx & bit_SSE3);
   NEED(__SSSE3__, "ssse3", basic.ecx & bit_SSSE3);
-  NEED(__SSE4_1__, "sse4.1", basic.ecx & bit_SSE41);
-  NEED(__SSE4_2__, "sse4.2", basic.ecx & bit_SSE42);
+  NEED(__SSE4_1__, "sse4.1", basic.ecx & bit_SSE4_1);
+  NEED(__SSE4_2__, "sse4.2", basic.ecx & bit_SSE4_2);
   NEED(__POPCNT__, "popcnt", basic.ecx & bit_POPCNT);
   NEED(__AVX__, "avx", ymm && basic.ecx & bit_AVX);
   NEED(__AVX2__, "avx2", ymm && later.ebx & bit_AVX2);
