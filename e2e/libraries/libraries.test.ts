@@ -80,7 +80,7 @@ test.concurrent("any name will do for a file, a function and a parameter", async
 m = importlib.import_module("my-prog 2")
 print(*[f([[0]])[0, 0] for f in (m.class__, m.new, m.lambda_, m.len, m.def__name__)], m.None_(None_=[[1]])[0, 0])`,
   });
-  const compilers = ["gcc -std=c11", "clang-18 -std=c11", "g++ -std=c++17 -x c++", "clang-18 -std=c++17 -x c++"];
+  const compilers = ["gcc -std=c11", "clang-18 -std=c11", "g++ -std=c++17 -x c++", "clang++-18 -std=c++17 -x c++"];
   const script = `mgc lib -O0 'my-prog 2.mg'; for name in clock 2 empty; do mgfront --header $name.mg -o $name.h; done
     ${compilers.map((compiler) => `${compiler} ${STRICT} -fsyntax-only use.c`).join("\n")}
     python3 use.py`;

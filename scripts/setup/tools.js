@@ -17,6 +17,15 @@ export const CLANG = {
   system: { "apt-get": ["clang-18", "clang-19", "clang"], dnf: ["clang"], zypper: ["clang"], pacman: ["clang"] },
 };
 
+/** conda's clang comes without the C++ library's headers. */
+export const CLANG_CXX = {
+  ...CLANG,
+  title: "clang++ 18",
+  folder: "clang++",
+  programs: { "clang++-18": "bin/clang++-18" },
+  conda: ["clangxx=18.1.8"],
+};
+
 export const MLIR_19 = {
   title: "MLIR 19 with FileCheck",
   folder: "mlir-19",

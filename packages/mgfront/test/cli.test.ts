@@ -47,10 +47,10 @@ test("headers compile as C and C++ whatever the names, together and twice", () =
         return _mlir_ciface_main() + r->aligned[r->offset + r->sizes[1] * r->strides[1]];
       }\n`,
   });
-  const strict = "clang-18 -Wall -Wextra -pedantic -Werror -S -o -";
+  const strict = "-Wall -Wextra -pedantic -Werror -S -o -";
   const { stdout, ...outcome } = shell(
     `mgfront --header a.mg -o a.h && mgfront --emit header b.mg -o b.h &&
-     ${strict} -std=c11 use.c > /dev/null && ${strict} -std=c++17 -x c++ use.c`,
+     clang-18 ${strict} -std=c11 use.c > /dev/null && clang++-18 ${strict} -std=c++17 -x c++ use.c`,
     { cwd },
   );
   expect(outcome).toEqual({ status: 0, stderr: "" });
