@@ -1,7 +1,7 @@
 // Generated programs are long. Work that grew faster than their length would run into the timeout here.
 import { describe, expect, test } from "vitest";
 import { firstDifference, JSON_FORMAT, printedValues } from "./support/printed.ts";
-import { outputAsync, tempFolder } from "./support/tools.ts";
+import { outputAsync, tempFolder, testAll } from "./support/tools.ts";
 
 const upTo = (length, item) => Array.from({ length }, (_, i) => item(i));
 const sum = (numbers) => numbers.reduce((total, x) => total + x, 0);
@@ -59,7 +59,7 @@ describe.concurrent.for([
   ["a 1000x1000 literal", largeLiteral],
   ["22 functions that each call the one before twice", doublingCalls],
 ])("%s", ([, make]) => {
-  test.for(["-O0", "-O2"])("runs at %s", async (level) => {
+  test.for(testAll ? ["-O0", "-O2"] : ["-O2"])("runs at %s", async (level) => {
     const { source, printed } = make();
     const options = { cwd: tempFolder({ "prog.mg": source }), env: JSON_FORMAT };
     const stdout = await outputAsync("mgc", ["run", "--no-cache", level, "prog.mg"], options);

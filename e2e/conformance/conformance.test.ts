@@ -17,12 +17,7 @@ const underQemu = (program, args, options) => [
   ["-L", "/usr/aarch64-linux-gnu", program, ...args],
   options,
 ];
-const AARCH64 = {
-  way: "for AArch64, under qemu",
-  flags: ["--target", "aarch64-linux-gnu"],
-  launch: underQemu,
-  most: 3,
-};
+const AARCH64 = { way: "for AArch64, under qemu", flags: ["--target", "aarch64-linux-gnu"], launch: underQemu };
 
 /** Every case runs the first way. Unless the whole matrix is asked for, each other way takes its own few cases. */
 const WAYS = [
@@ -37,7 +32,7 @@ const WAYS = [
   ...(process.arch === "x64" ? [AARCH64] : []),
   ...(testAll ? [{ way: "with MLIR 21 as stage 3", flags: ["--lower", "mlir-opt-21"] }] : []),
 ];
-const SAMPLE_EVERY = 20;
+const SAMPLE_EVERY = 45;
 
 const cases = SUITES.flatMap((suite) => {
   const cwd = join(import.meta.dirname, suite);
@@ -55,11 +50,8 @@ const cases = SUITES.flatMap((suite) => {
 const STRAY_ACCESS = /^==\d+== (Invalid|Conditional jump|Use of uninitialised|Syscall param)/m;
 
 describe.concurrent.for(WAYS.map((each, position) => ({ ...each, position })))("$way", (way) => {
-  const { flags, position, launch = natively, most } = way;
-  const sample = cases
-    .filter(({ expected }) => expected.status !== 1)
-    .filter((_, i) => i % SAMPLE_EVERY === position)
-    .slice(0, most);
+  const { flags, position, launch = natively } = way;
+  const sample = cases.filter(({ expected }) => expected.status !== 1).filter((_, i) => i % SAMPLE_EVERY === position);
 
   test.for((testAll || position === 0 ? cases : sample).map((each) => [each.name, each]))("%s", async ([, each]) => {
     const { cwd, file, expected } = each;
