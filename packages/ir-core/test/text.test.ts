@@ -7,9 +7,10 @@ import { builtinSample, diagnose, foreignSample, read, samples } from "./support
 const seed = 19;
 const scale = testAll ? 20 : 1;
 
-function expectToPrintAsMlir(attributes) {
+function expectToPrintAsMlir(attributes, { localScope = false } = {}) {
   const text = attributes.map((attribute) => `module attributes {test.value = ${attribute}} {}`).join("\n");
-  expect(`${printOp(read(text))}\n`).toBe(output("mlir-opt-19", [], { stdin: text }));
+  const flags = localScope ? ["--mlir-print-local-scope"] : [];
+  expect(printOp(read(text), { localScope }).trimEnd()).toBe(output("mlir-opt-19", flags, { stdin: text }).trimEnd());
 }
 
 test.for([
@@ -52,6 +53,8 @@ test("affine expressions are simplified as far as MLIR's reader simplifies them"
   }));
   expectToPrintAsMlir(
     fc.sample(expr, { seed, numRuns: 1000 * scale }).map((text) => `affine_map<(d0, d1)[s0] -> (${text})>`),
+    // MLIR gives `(a + b) + 1` and `a + (b + 1)` an alias each, though they print alike. We give them one.
+    { localScope: true },
   );
 });
 
@@ -129,6 +132,8 @@ test.for([
   ["%0 = arith.constnat 1 : i32", "1:6", "did you mean 'arith.constant'"],
   ["%0 = arith.constant 256 : i8", "1:21", "out of range"],
   ["func.func @f() {\n  cf.br ^gone\n}", "2:9", "undefined block '^gone'"],
+  ['module attributes {a.b = #llvm.framePointerKind<"leaf">} {}', "1:49", "expected one of none, non-leaf"],
+  ["module attributes {a.b = #1<c>} {}", "1:26", "invalid dialect namespace '1'"],
   ["func.func @f() {\n  return", "2:9", "the input ends here"],
 ])("%j is refused at %s", ([text, place, message]) => {
   const { location, message: actual } = diagnose(text);

@@ -58,6 +58,7 @@ function admitUnknown(parser: Parser, name: string, start: number, known: Readon
   if (!name.includes(".") && parser.text[start + name.length] !== "<") {
     parser.fail(`undefined symbol alias id '${name.slice(1)}'${didYouMean(name, parser.aliases.values.keys())}`, start);
   }
+  if (/^.\d/.test(name)) parser.fail(`invalid dialect namespace '${name.slice(1)}'`, start);
   if (parser.options.allowUnregistered) return;
   const advice = didYouMean(name.slice(1), known.keys()) || "; --allow-unregistered-dialect lets it through";
   parser.fail(`unknown ${name[0] === "!" ? "type" : "attribute"} '${name}'${advice}`, start);

@@ -94,7 +94,7 @@ function parseRecord(parser: Parser, kind: string): Attribute {
 const WRAPPERS: Readonly<Record<string, (parser: Parser) => Pieces>> = {
   target_features: (parser) => [parser.attribute()],
   framePointerKind(parser) {
-    const kind = parser.at('"') ? parser.string() : parser.choice(["none", "all", "reserved"]);
+    const kind = parser.choice(["none", "non-leaf", "all", "reserved"]);
     return [kind === "non-leaf" ? `"${kind}"` : kind];
   },
   vscale_range: (parser) =>

@@ -12,7 +12,7 @@ import {
   withDefault,
 } from "../../define/attribute-specs.ts";
 import { integerEnum } from "../../define/enums.ts";
-import { defineOp } from "../../define/op.ts";
+import { defineOp, UNDECLARED_PROPERTIES } from "../../define/op.ts";
 import { allocationScope, isolatedFromAbove, pure, singleBlock } from "../../define/traits.ts";
 import { instanceOf } from "../../define/value-specs.ts";
 import { ArrayAttr, type Attributes, IntegerAttr, StringAttr } from "../../ir/attributes.ts";
@@ -89,7 +89,7 @@ function spellScaleRange(range: Attribute | undefined): string {
 
 const SPELLED = ["sym_name", "linkage", "visibility_", "unnamed_addr"];
 const SPELLED_BY_FUNC = [...SPELLED, "function_type", "CConv", "arg_attrs", "res_attrs", "vscale_range"];
-const SPELLED_BY_GLOBAL = [...SPELLED, "global_type", "constant", "thread_local_", "value"];
+const SPELLED_BY_GLOBAL = [...SPELLED, "global_type", "constant", "thread_local_", "value", UNDECLARED_PROPERTIES];
 
 export const Func = defineOp("llvm.func", {
   summary: "A function. One with no body is defined elsewhere.",
