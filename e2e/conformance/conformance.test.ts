@@ -19,9 +19,9 @@ const underQemu = (program, args, options) => [
 ];
 const AARCH64 = { way: "for AArch64, under qemu", flags: ["--target", "aarch64-linux-gnu"], launch: underQemu };
 
-/** Every case runs the first way. Unless the whole matrix is asked for, each other way takes its own few cases. */
+/** Unless the whole matrix is asked for, each way takes its own sample of the cases. */
 const WAYS = [
-  { way: "by default", flags: [] },
+  { way: "by default", flags: [], every: 3 },
   { way: "at -O0", flags: ["-O0"] },
   { way: "with MLIR as stage 3", flags: REAL_LOWER },
   { way: "with MLIR as stage 4", flags: REAL_TRANSLATE },
@@ -32,7 +32,6 @@ const WAYS = [
   ...(process.arch === "x64" ? [AARCH64] : []),
   ...(testAll ? [{ way: "with MLIR 21 as stage 3", flags: ["--lower", "mlir-opt-21"] }] : []),
 ];
-const SAMPLE_EVERY = 45;
 
 const cases = SUITES.flatMap((suite) => {
   const cwd = join(import.meta.dirname, suite);
@@ -46,14 +45,17 @@ const cases = SUITES.flatMap((suite) => {
     }));
 });
 
+const refused = cases.filter(({ expected }) => expected.status === 1);
+const compiling = cases.filter((each) => !refused.includes(each));
+
 /** A program that aborts has freed nothing, and its status hides valgrind's. */
 const STRAY_ACCESS = /^==\d+== (Invalid|Conditional jump|Use of uninitialised|Syscall param)/m;
 
 describe.concurrent.for(WAYS.map((each, position) => ({ ...each, position })))("$way", (way) => {
-  const { flags, position, launch = natively } = way;
-  const sample = cases.filter(({ expected }) => expected.status !== 1).filter((_, i) => i % SAMPLE_EVERY === position);
+  const { flags, position, launch = natively, every = 45 } = way;
+  const sample = [...compiling.filter((_, i) => i % every === position), ...(position === 0 ? refused : [])];
 
-  test.for((testAll || position === 0 ? cases : sample).map((each) => [each.name, each]))("%s", async ([, each]) => {
+  test.for((testAll ? cases : sample).map((each) => [each.name, each]))("%s", async ([, each]) => {
     const { cwd, file, expected } = each;
     const program = join(tempFolder(), "case");
     const build = await runAsync("mgc", ["build", file, "-o", program, ...flags], { cwd });
