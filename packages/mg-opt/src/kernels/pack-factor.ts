@@ -1,6 +1,6 @@
 // The right side of a product is read in panels, each straight through. Unless it is small, that takes a copy.
 import { DYNAMIC, f64, memrefType, type Value } from "@mountain-goat/ir-core";
-import { castBuffer, rowMajorStridesOf } from "../emit/buffers.ts";
+import { castBuffer, ELEMENT_BYTES, rowMajorStridesOf } from "../emit/buffers.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
 import { copyMatrix } from "./copy-matrix.ts";
 import { atPoint, type Operand } from "./layout.ts";
@@ -144,7 +144,10 @@ export function panelSource(
   if (isShort === true || (isNear && (factor.columnStride === 1 || width === 1))) return inPlace;
   if (isOneBlock && !isShort) return (point, own) => packAsNeeded(e, shape, atPoint(e, factor, point), own);
   const packed = packAhead(e, shape, factor, batch, scratch);
-  if (!isShort) return packed;
-  return (point, own) => (part) => (offset) =>
-    either(e, isShort, inPlace(point, own)(part)(offset), packed(point, own)(part)(offset));
+  const ready: PanelSource = isShort
+    ? (point, own) => (part) => (offset) =>
+        either(e, isShort, inPlace(point, own)(part)(offset), packed(point, own)(part)(offset))
+    : packed;
+  const areFar = !isKnown(depth) || !isKnown(width) || depth * width * ELEMENT_BYTES > e.target.cacheBytes;
+  return (point, own) => Object.assign(ready(point, own), { areFar });
 }

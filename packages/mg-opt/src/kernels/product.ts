@@ -1,10 +1,12 @@
 // The matrix product. A tile of the result stays in registers while a panel of the right side streams past it.
-import { typesOf, type Value } from "@mountain-goat/ir-core";
+import type { Value } from "@mountain-goat/ir-core";
 import { ELEMENT_BYTES } from "../emit/buffers.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
 import { copyMatrix } from "./copy-matrix.ts";
+import { lookAhead } from "./product-look-ahead.ts";
+import { writeTile } from "./product-tile.ts";
 import { LINE_ELEMENTS, type Scratch } from "./scratch.ts";
-import type { Chunk, Matrix, VectorEmitter } from "./vectors.ts";
+import type { Matrix, VectorEmitter } from "./vectors.ts";
 
 /** The sum over the depth is taken this much at a time, so that a tile's rows of the left side stay in the cache. */
 const MOST_DEPTH = 256;
@@ -33,7 +35,7 @@ export class ProductShape {
     readonly depth: Index,
     readonly width: Index,
     /** Whether it is added to what its target holds. Its depth is then one block of rows, and not cut up again. */
-    { isAdded = false, mayBeShort = false } = {},
+    { isAdded = false, mayBeShort = false, isLeftScattered = false } = {},
   ) {
     this.isAdded = isAdded;
     const { index, target } = e;
@@ -45,56 +47,30 @@ export class ProductShape {
     const mostRows = (target.registers - 1 - vectors) / vectors;
     this.tileRows = TILE_HEIGHTS.find((height) => height <= mostRows) ?? 1;
     this.panelWidth = vectors * this.lanes;
-    const mostDepth = across <= 2 * vectors ? MOST_THIN_DEPTH : MOST_DEPTH;
+    // Of unknown width, it copies a scattered left side, and so deep a copy would not stay in the cache.
+    const isThin = (isKnown(width) || !isLeftScattered) && index.less(width, 2 * this.panelWidth + 1);
+    const mostDepth = index.select(isThin, MOST_THIN_DEPTH, MOST_DEPTH);
     const even = index.roundUp(index.ceilDiv(depth, index.max(index.ceilDiv(depth, mostDepth), 1)), LINE_ELEMENTS);
     this.depthBlock = isAdded ? depth : index.max(index.min(index.select(this.isShort, SHORT_DEPTH, even), depth), 1);
-    const blockDepth = isKnown(this.depthBlock) ? Math.max(this.depthBlock, MOST_DEPTH / 4) : mostDepth;
+    const blockDepth = Math.max([this.depthBlock, mostDepth].find(isKnown) ?? MOST_DEPTH, MOST_DEPTH / 4);
     this.columnBlock =
       Math.max(Math.floor(target.cacheBytes / 2 / ELEMENT_BYTES / blockDepth / this.panelWidth), 1) * this.panelWidth;
   }
 }
 
 /** A block of the right side: `depth` rows from `start`, and `columns` from `firstColumn`. */
-interface Part {
+export interface Part {
   readonly start: Index;
   readonly depth: Index;
   readonly firstColumn: Index;
   readonly columns: Index;
 }
 
-/** Makes a block of the right side ready, and then finds its part from any of its columns on. */
-export type Panels = (part: Part) => (offset: Index) => Matrix;
-
-interface Tile {
-  readonly lhs: Matrix;
-  readonly rhs: Matrix;
-  readonly out: Matrix;
-  readonly height: number;
-  readonly chunks: readonly Chunk[];
-  readonly depth: Index;
-  /** Whether `out` holds the sum over earlier blocks of the depth. */
-  readonly continues: Value | boolean;
-}
-
-function writeTile(e: VectorEmitter, { lhs, rhs, out, height, chunks, depth, continues }: Tile): void {
-  const cells = Array.from({ length: height }, (_, row) =>
-    chunks.map((chunk, vector) => ({ row, chunk, vector })),
-  ).flat();
-  const zeros = cells.map(({ chunk }) => e.float.constant(0, chunk.type));
-  if (out.isFar)
-    for (const { row, chunk } of cells) e.prefetch(out, row, chunk.column, { isWrite: true, localityHint: 2 });
-  const sums = e.fold({ to: depth }, zeros, (k, carried) => {
-    const right = chunks.map((chunk) => e.load(rhs, k, chunk));
-    const column = e.shifted(lhs, 0, k);
-    const left: Value[] = [];
-    return cells.map(({ row, chunk, vector }, cell) => {
-      left[row] ??= e.float.splat(e.element(column, row, 0), chunk.type);
-      return e.multiplyAdd(left[row], right[vector], carried[cell]);
-    });
-  });
-  const added = (): Value[] => cells.map(({ row, chunk }, cell) => e.float.add(e.load(out, row, chunk), sums[cell]));
-  const totals = e.choose(continues, typesOf(sums), added, () => sums);
-  for (const [cell, { row, chunk }] of cells.entries()) e.store(totals[cell], out, row, chunk);
+export interface Panels {
+  /** Makes a block of the right side ready, and then finds its part from any of its columns on. */
+  (part: Part): (offset: Index) => Matrix;
+  /** Whether all blocks are ready from the start, each in one run of memory, and too large to stay in the cache. */
+  readonly areFar?: boolean;
 }
 
 interface Cover {
@@ -154,12 +130,15 @@ export function writeProduct(e: VectorEmitter, shape: ProductShape, block: Produ
   const copy = needsCopy(shape, lhs) ? scratch.matrix(block.mostRows, depthBlock) : undefined;
   const rowCover = { total: rows, piece: tileRows, leftover: index.rem(shape.rows, tileRows), least: 1 };
   const columnCover = { piece: panelWidth, leftover: index.rem(shape.width, panelWidth), least: lanes };
+  const upcomingAfter = lookAhead(e, shape, block);
   const multiplyDepthBlock = (start: Index, depth: Index): void => {
     const continues = shape.isAdded || index.less(0, start);
     const left = copy ?? e.shifted(lhs, 0, start);
     if (copy) copyMatrix(e, e.shifted(lhs, 0, start), copy, rows, depth);
     e.pieces(block.columns, shape.columnBlock, (first, columns) => {
-      const panels = block.panels({ start, depth, firstColumn: index.add(block.firstColumn, first), columns });
+      const part = { start, depth, firstColumn: index.add(block.firstColumn, first), columns };
+      const panels = block.panels(part);
+      const upcoming = upcomingAfter(part, left);
       cover(e, rowCover, (row, height) => {
         cover(e, { ...columnCover, total: columns }, (offset, size, inside) => {
           const chunks = Array.from({ length: Math.ceil(size / lanes) }, (_, vector) =>
@@ -174,6 +153,7 @@ export function writeProduct(e: VectorEmitter, shape: ProductShape, block: Produ
             chunks,
             depth,
             continues,
+            upcoming: upcoming(row, offset),
           });
         });
       });

@@ -110,7 +110,9 @@ export function writeKernel(e: VectorEmitter, layout: Layout, scratch: Scratch):
   const shapes = new Map(
     [...layout.factors].map(([op, factor]) => {
       const [depth, width] = [op.uses[0].value, op.results[0]].map(widthOf);
-      return [op, new ProductShape(e, layout.rows, depth, width, { mayBeShort: canStream(factor, depth, width) })];
+      const mayBeShort = canStream(factor, depth, width);
+      const isLeftScattered = (layout.inputs.get(op.uses[0].value)?.columnStride ?? 1) !== 1;
+      return [op, new ProductShape(e, layout.rows, depth, width, { mayBeShort, isLeftScattered })];
     }),
   );
   const blocking = chooseBlocking(e, layout, stages, [...shapes.values()]);

@@ -16,6 +16,7 @@ ${[shortRows(67, 3), shortRows("zero + 5", 10), ...(testAll ? [shortRows(4099, 1
 let tall, wide = randn(6, 135, 37), randn(7, 37, 131)
 print col_sum(tall * tall), col_max(tall[:zero + 6])
 print digest(tall[:5] @ wide), digest(randn(8, 5, 4100) @ randn(9, 4100, 11))
+print digest(randn(10, 19, 1100) @ randn(11, 1100, zero + 3))
 for rows in 0..20 { print digest(relu(tall[:rows] @ wide)) }
 `;
 

@@ -47,6 +47,16 @@ test("only a kernel with enough work goes to the threads", () => {
   expect(tuned("def f(a: tensor[512x512]) = a @ a")).toContain("mg_parallel_for");
 });
 
+test.for([
+  ["x86-64-v4", 1000, 2],
+  ["x86-64-v4", 250, 0],
+  ["x86-64-v3", 1000, 0],
+])("for %s, a tile of a product of size %i fetches %i things ahead", ([cpu, n, streams]) => {
+  const text = tuned(`def f(a: tensor[${n}x${n}], b: tensor[${n}x${n}]) = a @ b`, `--cpu=${cpu}`);
+  const [firstTile] = /scf\.for [^\n]* iter_args.*?scf\.yield/s.exec(text);
+  expect(count(firstTile, /memref\.prefetch/g)).toBe(streams);
+});
+
 test("a kernel overwrites an operand that nothing else needs", () => {
   const text = tuned("def g(e: tensor[300x300]) = e - col_max(e)\ndef f(a: tensor[300x300]) = g(transpose(a) @ a)");
   expect(text).toMatch(/call @mg\.kernel\.sub\w*\((%\w+), %\w+, \1\)/);
