@@ -107,14 +107,18 @@ export class Printer {
   }
 
   /** A format's `attr-dict`: all but the `elided`, those that have their usual value, and the segment sizes. */
-  attributeDictionary(op: Operation, elided: readonly string[] = [], { keyword = false } = {}): string {
+  attributeDictionary(
+    op: Operation,
+    elided: readonly string[] = [],
+    { keyword = false, withUsual = false } = {},
+  ): string {
     const { attributes, definition } = op;
     const shown: string[] = [];
     for (const name in attributes) {
       const isImplied =
         name === SEGMENT_SIZES
           ? definition.storesSegmentSizes
-          : definition.attributes.get(name)?.usual === attributes[name];
+          : !withUsual && definition.attributes.get(name)?.usual === attributes[name];
       if (!isImplied && name !== UNDECLARED_PROPERTIES && !elided.includes(name)) shown.push(name);
     }
     return (keyword && shown.length > 0 ? " attributes" : "") + this.dictionary(attributes, shown);

@@ -12,7 +12,7 @@ import {
   withDefault,
 } from "../../define/attribute-specs.ts";
 import { integerEnum } from "../../define/enums.ts";
-import { defineOp, UNDECLARED_PROPERTIES } from "../../define/op.ts";
+import { defineOp } from "../../define/op.ts";
 import { allocationScope, isolatedFromAbove, pure, singleBlock } from "../../define/traits.ts";
 import { instanceOf } from "../../define/value-specs.ts";
 import { ArrayAttr, type Attributes, IntegerAttr, StringAttr } from "../../ir/attributes.ts";
@@ -89,7 +89,7 @@ function spellScaleRange(range: Attribute | undefined): string {
 
 const SPELLED = ["sym_name", "linkage", "visibility_", "unnamed_addr"];
 const SPELLED_BY_FUNC = [...SPELLED, "function_type", "CConv", "arg_attrs", "res_attrs", "vscale_range"];
-const SPELLED_BY_GLOBAL = [...SPELLED, "global_type", "constant", "thread_local_", "value", UNDECLARED_PROPERTIES];
+const SPELLED_BY_GLOBAL = [...SPELLED, "global_type", "constant", "thread_local_", "value"];
 
 export const Func = defineOp("llvm.func", {
   summary: "A function. One with no body is defined elsewhere.",
@@ -182,9 +182,8 @@ export const Global = defineOp("llvm.mlir.global", {
     print(printer, view) {
       const { op, linkage, visibility_, unnamed_addr, thread_local_, constant, value, initializer } = view;
       const flags = [thread_local_ && "thread_local", constant && "constant"];
-      const others = Object.keys(op.attributes).filter((name) => !SPELLED_BY_GLOBAL.includes(name));
       printer.print`${spellKeywords(linkage, visibility_, unnamed_addr, ...flags)} ${symbolName(view.sym_name)}`;
-      printer.print`(${value ?? ""})${printer.dictionary(op.attributes, others)}`;
+      printer.print`(${value ?? ""})${printer.attributeDictionary(op, SPELLED_BY_GLOBAL, { withUsual: true })}`;
       if (value instanceof StringAttr) return;
       printer.print` : ${view.global_type}`;
       if (initializer.isEmpty) return;
