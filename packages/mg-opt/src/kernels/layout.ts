@@ -2,13 +2,13 @@
 import { DYNAMIC, type Operation, type ShapedType, type Value } from "@mountain-goat/ir-core";
 import { mg, tensor } from "@mountain-goat/ir-core/dialects";
 import { isElementwise } from "../emit/arithmetic.ts";
-import { ELEMENT_BYTES } from "../emit/buffers.ts";
 import { betterKnown, type Index } from "../emit/index-math.ts";
 import { isColumnReduction, isProduct, spansRows } from "../fusion/kernel-ops.ts";
 import { rankOf } from "../tensors/tensor-code.ts";
 import { KernelSizes } from "./kernel-sizes.ts";
 import { mergeAxes, Operands, type Placement } from "./operands.ts";
 import type { Scratch } from "./scratch.ts";
+import { outgrowsCache } from "./target.ts";
 import type { Matrix, VectorEmitter } from "./vectors.ts";
 
 /** One matrix for each point of the batch. */
@@ -49,7 +49,7 @@ const mapValues = <Key, From, To>(map: ReadonlyMap<Key, From>, change: (value: F
 
 function isFar({ target }: VectorEmitter, buffer: Value): boolean {
   const [count] = (buffer.type as ShapedType).shape;
-  return count === DYNAMIC || count * ELEMENT_BYTES > target.cacheBytes;
+  return count === DYNAMIC || outgrowsCache(target, count);
 }
 
 const isPointwise = (op: Operation): boolean => isElementwise(op) || tensor.Cast.is(op);

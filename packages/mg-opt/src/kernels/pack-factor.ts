@@ -1,11 +1,12 @@
 // The right side of a product is read in panels, each straight through. Unless it is small, that takes a copy.
 import { DYNAMIC, f64, memrefType, type Value } from "@mountain-goat/ir-core";
-import { castBuffer, ELEMENT_BYTES, rowMajorStridesOf } from "../emit/buffers.ts";
+import { castBuffer, rowMajorStridesOf } from "../emit/buffers.ts";
 import { type Index, isKnown } from "../emit/index-math.ts";
 import { copyMatrix } from "./copy-matrix.ts";
 import { atPoint, type Operand } from "./layout.ts";
 import type { Panels, ProductShape } from "./product.ts";
 import { LINE_ELEMENTS, type Scratch } from "./scratch.ts";
+import { outgrowsCache } from "./target.ts";
 import { ACCESS_WORK, forEachTask } from "./tasks.ts";
 import type { Matrix, VectorEmitter } from "./vectors.ts";
 
@@ -148,6 +149,6 @@ export function panelSource(
     ? (point, own) => (part) => (offset) =>
         either(e, isShort, inPlace(point, own)(part)(offset), packed(point, own)(part)(offset))
     : packed;
-  const areFar = !isKnown(depth) || !isKnown(width) || depth * width * ELEMENT_BYTES > e.target.cacheBytes;
+  const areFar = !isKnown(depth) || !isKnown(width) || outgrowsCache(e.target, depth * width);
   return (point, own) => Object.assign(ready(point, own), { areFar });
 }

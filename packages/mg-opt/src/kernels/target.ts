@@ -1,4 +1,5 @@
 import { didYouMean, type PassOption } from "@mountain-goat/ir-core";
+import { ELEMENT_BYTES } from "../emit/buffers.ts";
 
 /** What the loop generator needs to know of a processor. */
 export interface Target {
@@ -13,6 +14,9 @@ export interface Target {
   /** The second-level cache of one core, on the smaller members of the family. */
   readonly cacheBytes: number;
 }
+
+export const outgrowsCache = ({ cacheBytes }: Target, elements: number): boolean =>
+  elements * ELEMENT_BYTES > cacheBytes;
 
 const KB = 1024;
 
