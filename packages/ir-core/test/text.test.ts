@@ -10,7 +10,8 @@ const scale = testAll ? 20 : 1;
 function expectToPrintAsMlir(attributes, { localScope = false } = {}) {
   const text = attributes.map((attribute) => `module attributes {test.value = ${attribute}} {}`).join("\n");
   const flags = localScope ? ["--mlir-print-local-scope"] : [];
-  expect(printOp(read(text), { localScope }).trimEnd()).toBe(output("mlir-opt-19", flags, { stdin: text }).trimEnd());
+  const ending = localScope ? "" : "\n";
+  expect(printOp(read(text), { localScope }) + ending).toBe(output("mlir-opt-19", flags, { stdin: text }));
 }
 
 test.for([
@@ -51,11 +52,10 @@ test("affine expressions are simplified as far as MLIR's reader simplifies them"
         .map((parts) => `(${parts.join(" ")})`),
     ),
   }));
-  expectToPrintAsMlir(
-    fc.sample(expr, { seed, numRuns: 1000 * scale }).map((text) => `affine_map<(d0, d1)[s0] -> (${text})>`),
-    // MLIR gives `(a + b) + 1` and `a + (b + 1)` an alias each, though they print alike. We give them one.
-    { localScope: true },
-  );
+  const maps = fc.sample(expr, { seed, numRuns: 1000 * scale }).map((text) => `affine_map<(d0, d1)[s0] -> (${text})>`);
+  expectToPrintAsMlir(maps, { localScope: true });
+  // Later ones include maps that differ but print alike. MLIR gives each an alias, and we give them one.
+  expectToPrintAsMlir(maps.slice(0, 1000));
 });
 
 test("attributes and types print as MLIR prints them", () => {
